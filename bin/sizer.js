@@ -1,13 +1,25 @@
 #!/usr/bin/env node
-// Runs the bundle from V8's code cache for this command, which halves its time. Under another Node than the one that
+// Runs the bundle of the command from V8's code cache, which halves its time. Under another Node than the one that
 // built it, V8 rejects the cache and compiles the source.
 const { existsSync, readFileSync } = require('node:fs');
 const { createRequire } = require('node:module');
 const { join } = require('node:path');
 const { Script } = require('node:vm');
 
-const filename = join(__dirname, '../dist/cli/sizer.js');
-const cacheOf = (command) => `${filename}.${command}.cache`;
-const command = /^[a-z]+$/.test(process.argv[2]) && existsSync(cacheOf(process.argv[2])) ? process.argv[2] : 'help';
-const script = new Script(readFileSync(filename, 'latin1'), { filename, cachedData: readFileSync(cacheOf(command)) });
-script.runInThisContext()(createRequire(filename), filename);
+const fileOf = (bundle) => join(__dirname, `../dist/cli/${bundle}.js`);
+const loaded = new Map();
+
+function load(bundle) {
+  if (loaded.has(bundle)) return loaded.get(bundle).exports;
+  const [filename, module] = [fileOf(bundle), { exports: {} }];
+  const script = new Script(readFileSync(filename, 'latin1'), {
+    filename,
+    cachedData: readFileSync(`${filename}.cache`),
+  });
+  const resolve = (id) => (id.startsWith('packages/') ? load(id) : createRequire(filename)(id));
+  loaded.set(bundle, module);
+  script.runInThisContext()(resolve, module, module.exports, filename);
+  return module.exports;
+}
+
+load(process.argv.slice(2, 4).find((word) => /^[a-z]+$/.test(word) && existsSync(fileOf(word))) ?? 'no-command');

@@ -49,7 +49,7 @@ export async function buildPage(): Promise<string> {
     target: 'es2023',
     external: ['@cdktn/hcl2json'],
     define: { SIZING_FLAGS: JSON.stringify(sizingFlags()) },
-    plugins: [packedPrices, lazyData],
+    plugins: [packedPrices, lazyData()],
   });
   const script = outputFiles[0]?.text ?? '';
   const { code: styles } = await transform(await readFile('src/web/page.css'), { loader: 'css', minify: true });

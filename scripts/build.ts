@@ -13,13 +13,13 @@ const FOR_NODE: BuildOptions = {
   platform: 'node',
   target: 'node20.19',
   external: ['@cdktn/hcl2json'],
-  plugins: [lazyData, asciiWidth],
 };
 
 await rm('dist', { recursive: true, force: true });
 const library = await build({
   ...FOR_NODE,
   entryPoints: { index: 'src/index.ts', node: 'src/node.ts', 'event-log-worker': 'src/formats/event-log/worker.ts' },
+  plugins: [lazyData(), asciiWidth],
   outdir: 'dist',
   chunkNames: 'chunks/[name]-[hash]',
   splitting: true,

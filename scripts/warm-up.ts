@@ -1,17 +1,18 @@
-import { readFileSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { resolve } from 'node:path';
-import { setFlagsFromString } from 'node:v8';
-import { Script } from 'node:vm';
+import vm from 'node:vm';
 
 // V8 caches only the functions that it has compiled, so each command first runs as usual, on the files in examples/.
 const RUNS = {
-  help: ['recommend'],
+  '--help': [''],
+  explain: ['idle-cores'],
   recommend: [
     '--executor-mem 8g --machine e2-custom-4-16384',
     '--platform dataproc --executor-mem 4g --splits 100 --json',
     '--executor-mem 4g --splits 100 --emit profile',
     '--executor-mem 4g --splits 100 --format html',
+    '--executor-mem 6g-512m',
   ],
   check: ['--executor-mem 4g --explain', 'pipelines profiles hours.csv', 'cluster.yaml submit.sh last-night.log'],
   tune: ['--machine n2-standard-8'],
@@ -27,21 +28,34 @@ const RUNS = {
   ],
 };
 
-const filename = resolve('dist/cli/sizer.js');
-const source = readFileSync(filename, 'latin1');
+const FOLDER = resolve('dist/cli');
+const LAUNCHER = resolve('bin/sizer.js');
+
+const scripts = new Map(
+  readdirSync(FOLDER, { recursive: true, encoding: 'utf8' })
+    .filter((name) => name.endsWith('.js'))
+    .map((name) => resolve(FOLDER, name))
+    .map((filename) => [filename, new vm.Script(readFileSync(filename, 'latin1'), { filename })]),
+);
+
+function writeCaches(): void {
+  for (const [filename, script] of scripts) writeFileSync(`${filename}.cache`, script.createCachedData());
+}
+
+writeCaches();
+// The launcher gets these very scripts, so that each keeps all that its runs compile.
+vm.Script = new Proxy(vm.Script, { construct: (_, [, { filename }]) => scripts.get(filename) as vm.Script });
+const require = createRequire(LAUNCHER);
+process.exit = (() => {}) as never;
 process.chdir('examples');
-process.stdout.setMaxListeners(0);
 for (const [command, lines] of Object.entries(RUNS)) {
-  // Under one name, V8 would reuse the script with all that earlier commands compiled.
-  const script = new Script(source, { filename: `sizer-${command}.js` });
   for (const line of lines) {
     process.argv = ['node', 'sizer', command, ...line.split(' ')];
-    script.runInThisContext()(createRequire(filename), filename);
+    delete require.cache[LAUNCHER];
+    require(LAUNCHER);
     await new Promise((finished) => process.once('beforeExit', () => setImmediate(finished)));
     if (process.exitCode === 2) throw new Error(`sizer ${command} ${line} failed.`);
   }
-  // analyze turns this off, and V8 takes a cache only under the flags that it was made with.
-  setFlagsFromString('--turbo-inlining');
-  writeFileSync(`${filename}.${command}.cache`, script.createCachedData());
 }
+writeCaches();
 process.exitCode = 0;

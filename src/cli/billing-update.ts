@@ -9,6 +9,7 @@ import { coverage, ratesOfSkus } from '../formats/prices/skus.js';
 import { causeOf } from '../formats/system-error.js';
 import { fetchSkus } from './billing-catalog.js';
 import { storedPath, storedText } from './stored-prices.js';
+import { remark } from './streams.js';
 import { writeWhole } from './write-file.js';
 
 const GOOGLE = new URL('https://cloudbilling.googleapis.com');
@@ -50,7 +51,7 @@ export async function updatePrices(flags: Record<string, unknown>): Promise<{ pr
   const file = out ?? storedPath();
   if (!file)
     throw new SizerError('missing-option', 'There is no cache folder. Set XDG_CACHE_HOME, or give --out FILE.');
-  const progress = (line: string): void => void process.stderr.write(`${line}\n`);
+  const progress = (line: string): void => remark(`${line}\n`);
   progress(`Fetching Compute Engine's prices from ${endpoint.host}.`);
   const regions = await fetchSkus({ endpoint, apiKey, timeoutSeconds: timeout, progress })
     .then(ratesOfSkus)

@@ -8,7 +8,7 @@ import { type Block, findingsBlock, type View, view } from '../render/view.js';
 import type { Report } from '../sizing/report.js';
 import type { FlagSpec } from './flags.js';
 import { judge, present } from './output.js';
-import { print, screenOf } from './streams.js';
+import { print, remark, screenOf } from './streams.js';
 
 export const EMIT_FLAGS: readonly FlagSpec[] = [
   ['--emit <file>', `write the answer as a file: ${EMIT_KINDS.join(', ')}`],
@@ -48,5 +48,5 @@ export async function printFile(
   if (fails) process.exitCode ||= 1;
   else print(file.text);
   const remarks = view([findingsBlock(findings), ...notes], []);
-  if (remarks.blocks.length > 0) process.stderr.write(renderTerminal(remarks, screenOf(process.stderr)));
+  if (remarks.blocks.length > 0) remark(renderTerminal(remarks, screenOf('stderr')));
 }

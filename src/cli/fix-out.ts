@@ -4,6 +4,7 @@ import { SizerError } from '../core/errors.js';
 import { listed } from '../core/words.js';
 import { causeOf } from '../formats/system-error.js';
 import { inert } from '../render/plain-text.js';
+import { remark } from './streams.js';
 import { writeWhole } from './write-file.js';
 
 const absent = (): undefined => undefined;
@@ -40,6 +41,6 @@ export async function writeFixed(files: { name: string; text: string }[], out: s
     if (source?.isFile()) process.umask(0o077);
     await writeWhole(path, text);
     if (source?.isFile()) await chmod(path, source.mode | 0o200).catch(absent);
-    process.stderr.write(`Wrote ${inert(path)}\n`);
+    remark(`Wrote ${inert(path)}\n`);
   }
 }

@@ -10,13 +10,13 @@ import { presentChecked } from './input-check.js';
 import { inputFiles } from './input-files.js';
 import { parseHcl, refuseIfIncomplete, reportUnreadable } from './inputs.js';
 import { judge, present } from './output.js';
-import { print, screenOf } from './streams.js';
+import { print, remark, screenOf } from './streams.js';
 
 /** `check --fix`. The exit code is that of the input or, once the fix is written, that of what was written. */
 export async function fixInputs(command: Command, options: SizingOptions): Promise<void> {
   const { out, force, emit, json, format = 'table', ignore } = command.opts();
   if (out && emit) throw new SizerError('invalid-option', 'Give --out or --emit, not both.', { option: 'out' });
-  const inputs = [...(await inputFiles(command.args, reportUnreadable))];
+  const inputs = await inputFiles(command.args, reportUnreadable);
   refuseIfIncomplete();
   const ignored = String(ignore ?? '')
     .toLowerCase()
@@ -29,7 +29,7 @@ export async function fixInputs(command: Command, options: SizingOptions): Promi
   if (isPlain) {
     await judge(command, result);
     for (const line of diffLines(fix.changes)) print(`${inert(line)}\n`);
-    process.stderr.write(renderTerminal(fixView(fix, ignored, false), screenOf(process.stderr)));
+    remark(renderTerminal(fixView(fix, ignored, false), screenOf('stderr')));
   } else await present(command, result, () => fixView(fix, ignored, true));
   if (!out || fix.changes.length === 0) return;
   if (files.length > 0) return writeFixed(files, out, force);

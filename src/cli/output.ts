@@ -8,7 +8,7 @@ import { renderTerminal } from '../render/terminal.js';
 import type { View } from '../render/view.js';
 import { addFlags, type FlagSpec } from './flags.js';
 import { countFailures, dropFindings, type WithFindings } from './gate.js';
-import { print, screenOf } from './streams.js';
+import { print, remark, screenOf } from './streams.js';
 
 const FORMATS = ['table', 'json', 'markdown', 'csv', 'html'] as const;
 
@@ -46,7 +46,7 @@ export async function judge(command: Command, result: object): Promise<void> {
   }
   const known = baseline ? await (await import('./baseline.js')).readBaseline(baseline) : undefined;
   const failures = countFailures(result as WithFindings, failOn, known);
-  if (known) process.stderr.write(`${plural(failures, 'new finding')} at ${failOn} or above since the baseline.\n`);
+  if (known) remark(`${plural(failures, 'new finding')} at ${failOn} or above since the baseline.\n`);
   if (failures > 0) process.exitCode ||= 1;
 }
 
@@ -66,5 +66,5 @@ async function rendered(view: View, format: Exclude<(typeof FORMATS)[number], 'j
   if (format === 'markdown') return (await import('../render/markdown.js')).renderMarkdown(view);
   if (format === 'csv') return (await import('../render/csv.js')).renderCsv(view);
   if (format === 'html') return (await import('../render/html/report.js')).renderHtml(view);
-  return renderTerminal(view, screenOf(process.stdout));
+  return renderTerminal(view, screenOf('stdout'));
 }

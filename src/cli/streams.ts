@@ -1,29 +1,56 @@
-import { fstatSync, writeFileSync } from 'node:fs';
+import { fstatSync, writeSync } from 'node:fs';
+import { styleText } from 'node:util';
+import { SizerError } from '../core/errors.js';
 import { type Place, placeText } from '../core/findings.js';
+import { whenReady } from '../formats/descriptor.js';
+import { causeOf } from '../formats/system-error.js';
 import { inert } from '../render/plain-text.js';
+import type { Paint } from '../render/terminal.js';
 
-const STDOUT = 1;
+const DESCRIPTORS = { stdout: 1, stderr: 2 };
+type Stream = keyof typeof DESCRIPTORS;
 
-/** Says on stderr, in one line, what went wrong. */
-export function complain(message: string, where?: Place): void {
-  process.stderr.write(`sizer: ${inert(where ? `${placeText(where)}: ${message}` : message)}\n`);
+/** The descriptor is asked first, since making Node's stream takes some milliseconds. */
+export function isTerminal(stream: Stream): boolean {
+  return fstatSync(DESCRIPTORS[stream]).isCharacterDevice() && process[stream].isTTY;
 }
 
-/** Sends a result to stdout. Into a file, Node's own stream would take the short write of a full disk for a whole one. */
+/** Done when it returns. Node's own stream would queue for a pipe, and take a full disk's short write for a whole one. */
+function write(stream: Stream, text: string): void {
+  if (isTerminal(stream)) return void process[stream].write(text);
+  const bytes = Buffer.from(text);
+  for (let done = 0; done < bytes.length; ) done += whenReady(() => writeSync(DESCRIPTORS[stream], bytes, done));
+}
+
+/** Sends a result to stdout. */
 export function print(text: string): void {
-  if (!fstatSync(STDOUT).isFile()) return void process.stdout.write(text);
   try {
-    writeFileSync(STDOUT, text);
+    write('stdout', text);
   } catch (error) {
-    process.stdout.emit('error', error);
+    // A reader such as `head` may leave early.
+    if ((error as NodeJS.ErrnoException).code === 'EPIPE') return;
+    throw new SizerError('write-failed', `Cannot write the output: ${causeOf(error)}.`);
   }
 }
 
-/** How wide the stream's terminal is, and whether it takes colour. A pipe gets 80 plain columns. */
-export function screenOf(stream: NodeJS.WriteStream): { width: number; color: boolean } {
-  if (!stream.isTTY) return { width: 80, color: false };
-  return {
-    width: Math.min(Math.max(stream.columns || 80, 60), 110),
-    color: !process.env.NO_COLOR && stream.hasColors(),
-  };
+/** Sends a remark to stderr. */
+export function remark(text: string): void {
+  try {
+    write('stderr', text);
+  } catch {
+    // There is nowhere left to say so.
+  }
+}
+
+/** Says on stderr, in one line, what went wrong. */
+export function complain(message: string, where?: Place): void {
+  remark(`sizer: ${inert(where ? `${placeText(where)}: ${message}` : message)}\n`);
+}
+
+/** How wide the stream's terminal is, and its colours. A pipe gets 80 plain columns. */
+export function screenOf(stream: Stream): { width: number; paint?: Paint } {
+  if (!isTerminal(stream)) return { width: 80 };
+  const width = Math.min(Math.max(process[stream].columns || 80, 60), 110);
+  if (process.env.NO_COLOR || !process[stream].hasColors()) return { width };
+  return { width, paint: (style, text) => styleText(style, text, { validateStream: false }) };
 }

@@ -7,6 +7,7 @@ import { emit } from '../formats/write/emit.js';
 import { profileName } from '../formats/write/names.js';
 import { inert } from '../render/plain-text.js';
 import type { Report } from '../sizing/report.js';
+import { remark } from './streams.js';
 import { writeWhole } from './write-file.js';
 
 /** Writes each plan's profile to the folder. If a file there holds something else, nothing is written without `force`. */
@@ -24,5 +25,5 @@ export async function writeProfiles(plans: Report[], folder: string, force = fal
     throw new SizerError('write-failed', `Cannot make the folder: ${causeOf(error)}.`, { where: { file: folder } });
   });
   for (const { path, text } of files) await writeWhole(path, text);
-  process.stderr.write(`Wrote ${plural(files.length, 'profile')} to ${inert(folder)}\n`);
+  remark(`Wrote ${plural(files.length, 'profile')} to ${inert(folder)}\n`);
 }

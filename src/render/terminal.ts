@@ -1,4 +1,3 @@
-import picocolors from 'picocolors';
 import { type Finding, placeText } from '../core/findings.js';
 import { fill, inert, wrap } from './plain-text.js';
 import { GLYPHS, textBar } from './text-bar.js';
@@ -6,11 +5,11 @@ import { textChart } from './text-chart.js';
 import { textTable } from './text-table.js';
 import type { BarBlock, Block, View } from './view.js';
 
-type Colors = ReturnType<typeof picocolors.createColors>;
+export type Paint = (style: 'bold' | 'dim' | 'red' | 'yellow' | 'cyan' | 'green' | 'blue', text: string) => string;
 
 interface Screen {
   width: number;
-  colors: Colors;
+  paint: Paint;
   /** Labels of facts and bars share one column. */
   labelWidth: number;
 }
@@ -26,11 +25,13 @@ const SEGMENT_COLORS = {
   outside: 'dim',
 } as const;
 
-export function renderTerminal({ blocks }: View, { width = 80, color = false } = {}): string {
-  const colors = picocolors.createColors(color);
+export function renderTerminal(
+  { blocks }: View,
+  { width = 80, paint = (_, text) => text }: Partial<Pick<Screen, 'width' | 'paint'>> = {},
+): string {
   const lines = paragraphs(blocks).flatMap((paragraph) => {
     const labelWidth = paragraph.flatMap(labelsOf).reduce((most, label) => Math.max(most, label.length), 0);
-    return ['', ...paragraph.flatMap((block) => draw(block, { width, colors, labelWidth }))];
+    return ['', ...paragraph.flatMap((block) => draw(block, { width, paint, labelWidth }))];
   });
   return `${lines
     .slice(1)
@@ -56,16 +57,17 @@ function paragraphs(blocks: Block[]): Block[][] {
 }
 
 function draw(block: Block, screen: Screen): string[] {
-  const { width, colors } = screen;
-  if (block.kind === 'headline') return wrap(block.text, width).map(colors.bold);
-  if (block.kind === 'footnote') return wrap(block.text, width).map(colors.dim);
+  const { width, paint } = screen;
+  if (block.kind === 'headline') return wrap(block.text, width).map((line) => paint('bold', line));
+  if (block.kind === 'footnote') return wrap(block.text, width).map((line) => paint('dim', line));
   const inner = { ...screen, width: width - INDENT.length };
-  const title = 'title' in block && block.title ? wrap(block.title, inner.width).map(colors.bold) : [];
+  const title =
+    'title' in block && block.title ? wrap(block.title, inner.width).map((line) => paint('bold', line)) : [];
   return indented([...title, ...drawBody(block, inner)]);
 }
 
 function drawBody(block: Exclude<Block, { kind: 'headline' | 'footnote' }>, screen: Screen): string[] {
-  const { width, colors, labelWidth } = screen;
+  const { width, paint, labelWidth } = screen;
   const valueWidth = width - labelWidth - INDENT.length;
   switch (block.kind) {
     case 'text':
@@ -73,7 +75,7 @@ function drawBody(block: Exclude<Block, { kind: 'headline' | 'footnote' }>, scre
     case 'facts':
       return block.rows.flatMap(([label, text]) => labelled(label, wrap(text, valueWidth), labelWidth));
     case 'bar':
-      return labelled(block.label, drawBar(block, valueWidth, colors), labelWidth);
+      return labelled(block.label, drawBar(block, valueWidth, paint), labelWidth);
     case 'code':
       return block.title ? indented(block.lines.map(inert)) : block.lines.map(inert);
     case 'chart':
@@ -82,21 +84,21 @@ function drawBody(block: Exclude<Block, { kind: 'headline' | 'footnote' }>, scre
       return block.findings.flatMap((finding) => drawFinding(finding, screen));
     case 'table': {
       const { head, body } = textTable(block, width);
-      return [...head.map((line) => colors.bold(line.trimEnd())), ...body];
+      return [...head.map((line) => paint('bold', line.trimEnd())), ...body];
     }
   }
 }
 
-function drawBar(bar: BarBlock, width: number, colors: Colors): string[] {
+function drawBar(bar: BarBlock, width: number, paint: Paint): string[] {
   // Small segments are drawn a whole character wide, so the bar needs room to grow.
-  const parts = textBar(bar, Math.floor(width * 0.7)).map(({ kind, text }) => colors[SEGMENT_COLORS[kind]](text));
+  const parts = textBar(bar, Math.floor(width * 0.7)).map(({ kind, text }) => paint(SEGMENT_COLORS[kind], text));
   const legend = bar.legend.map(({ kind, text }) => `${GLYPHS[kind]} ${inert(text)}`);
   return [parts.join(''), ...fill(legend, width, INDENT)];
 }
 
-function drawFinding({ severity, code, message, fix, where }: Finding, { width, colors }: Screen): string[] {
+function drawFinding({ severity, code, message, fix, where }: Finding, { width, paint }: Screen): string[] {
   const place = where ? `${inert(placeText(where))}: ` : '';
-  const heading = `${place}${colors[SEVERITY_COLORS[severity]](severity)} ${colors.bold(code)}`;
+  const heading = `${place}${paint(SEVERITY_COLORS[severity], severity)} ${paint('bold', code)}`;
   return [heading, ...indented([message, `Fix: ${fix}`].flatMap((text) => wrap(text, width - INDENT.length)))];
 }
 

@@ -1,5 +1,6 @@
 import { execFileSync, spawnSync } from 'node:child_process';
 import { existsSync, readdirSync } from 'node:fs';
+import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { BIN, CLEAN_ENV } from '../support/cli.js';
 
@@ -11,14 +12,14 @@ const inShell = (line) =>
 
 describe('the launcher', () => {
   it('has code caches that V8 accepts', () => {
-    const caches = readdirSync('dist/cli').filter((name) => name.endsWith('.cache'));
+    const bundles = readdirSync('dist/cli', { recursive: true, encoding: 'utf8' }).filter((name) =>
+      name.endsWith('.js'),
+    );
     const probe = `const read = (name) => fs.readFileSync('dist/cli/' + name);
-      console.log(new vm.Script(read('sizer.js').toString('latin1'), { cachedData: read(process.argv[1]) }).cachedDataRejected)`;
-    expect(caches).toContain('sizer.js.recommend.cache');
-    for (const cache of caches)
-      expect(execFileSync(process.execPath, ['-e', probe, cache], { env: {}, encoding: 'utf8' }), cache).toBe(
-        'false\n',
-      );
+      const isRejected = (name) => new vm.Script(read(name).toString('latin1'), { cachedData: read(name + '.cache') }).cachedDataRejected;
+      console.log(JSON.stringify(process.argv.slice(1).filter(isRejected)))`;
+    expect(bundles).toEqual(expect.arrayContaining(['recommend.js', join('packages', 'yaml.js')]));
+    expect(execFileSync(process.execPath, ['-e', probe, ...bundles], { env: {}, encoding: 'utf8' })).toBe('[]\n');
   });
 
   it('gives the same answer where V8 rejects them', () => {
@@ -32,7 +33,7 @@ describe('the launcher', () => {
 
   it('loads mathjs only for an expression', () => {
     const probe =
-      'data:text/javascript,import m from "node:module";process.on("exit",()=>console.error(Object.keys(m._cache)))';
+      'data:text/javascript,import fs from "node:fs";const read=fs.readFileSync;fs.readFileSync=(...a)=>(console.error(a[0]),read(...a))';
     const loaded = (size) =>
       spawnSync(process.execPath, ['--import', probe, BIN, 'check', '--executor-mem', size], {
         env: CLEAN_ENV,
@@ -46,6 +47,15 @@ describe('the launcher', () => {
     const long = 'table waste --executor-mem 1g..8g --series n2 --json';
     expect(JSON.parse(inShell(`${long} | (sleep 0.3; cat)`).stdout).rows.length).toBeGreaterThan(10);
     expect(inShell(`${long} | head -c 1`)).toMatchObject({ status: 0, stdout: '{', stderr: '' });
+  });
+
+  it('waits for a full pipe that does not block', () => {
+    // Making Node's own stream turns blocking off for the pipe.
+    const long = [BIN, ...'table waste --executor-mem 1g..8g --series n2 --json'.split(' ')];
+    const script = '"$0" --import "data:text/javascript,process.stdout" "$@" | (sleep 0.5; cat)';
+    const { stdout } = spawnSync('bash', ['-c', script, process.execPath, ...long], { encoding: 'utf8' });
+    expect(stdout.length).toBeGreaterThan(2 ** 16);
+    expect(JSON.parse(stdout).rows.length).toBeGreaterThan(10);
   });
 
   it.skipIf(!existsSync('/dev/full'))('says so when the disk is full', () => {

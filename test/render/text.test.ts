@@ -42,9 +42,9 @@ describe("a user's text stays text", () => {
 describe('the terminal', () => {
   it('uses colour only when told', () => {
     const view = { blocks: [{ kind: 'headline', text: 'Yes' }], records: [] };
-    expect([renderTerminal(view), renderTerminal(view, { color: true })]).toEqual([
+    expect([renderTerminal(view), renderTerminal(view, { paint: (style, text) => `<${style}>${text}` })]).toEqual([
       'Yes\n',
-      '\u001b[1mYes\u001b[22m\n',
+      '<bold>Yes\n',
     ]);
   });
 

@@ -1,19 +1,21 @@
-import { setFlagsFromString } from 'node:v8';
 import type { Command } from 'commander';
 import { SizerError } from '../../core/errors.js';
 import { type Analysis, analyze, type OnProgress } from '../../formats/event-log/analyze.js';
+import { findLogs } from '../../formats/event-log/files.js';
 import { MB } from '../../history/run.js';
 import type { View } from '../../render/view.js';
 import { analysesView } from '../../render/views/analyses.js';
 import { analysisView } from '../../render/views/analysis.js';
 import { EMIT_FLAGS, presentOrEmit } from '../emit.js';
+import { tuneEngine } from '../engine.js';
 import { addFlags, optionsOf, PRICE_FLAGS } from '../flags.js';
 import { withExamples } from '../help.js';
 import { addOutputFlags, GATE_FLAGS, present } from '../output.js';
 import { CLUSTER_FLAGS, WORKLOAD_FLAGS } from '../sizing-flags.js';
-import { complain } from '../streams.js';
+import { complain, isTerminal } from '../streams.js';
 
 const QUIET_MS = 700;
+const LITTLE_BYTES = 2 ** 18;
 
 export function define(command: Command): void {
   command
@@ -46,10 +48,14 @@ export function define(command: Command): void {
   addOutputFlags(command, [explainFlag, ...EMIT_FLAGS.slice(0, 1), ...GATE_FLAGS]).action(async (logs: string[]) => {
     const forDataFusion = ['profile', 'runtime-args'].includes(command.opts().emit);
     const options = { ...(forDataFusion && { platform: 'datafusion' as const }), ...(await optionsOf(command)) };
-    // On a log of usual size, V8 spends longer inlining the reader and the search than it ever wins back.
-    setFlagsFromString('--no-turbo-inlining');
+    if (isLittleZstd(logs)) await tuneEngine('littleWebAssembly');
     await show(command, await withProgress((onProgress) => analyze(logs, options, onProgress)));
   });
+}
+
+function isLittleZstd(paths: string[]): boolean {
+  const [log, second] = findLogs(paths);
+  return log !== undefined && !second && log.bytes < LITTLE_BYTES && log.files.some((file) => file.includes('.zst'));
 }
 
 async function show(command: Command, analysis: Analysis): Promise<void> {
@@ -67,7 +73,7 @@ async function show(command: Command, analysis: Analysis): Promise<void> {
 
 /** Shows a bar on a terminal, once the reading has taken long enough to need one. */
 async function withProgress<Result>(read: (onProgress?: OnProgress) => Promise<Result>): Promise<Result> {
-  if (!process.stderr.isTTY) return read();
+  if (!isTerminal('stderr')) return read();
   const { SingleBar } = (await import('cli-progress')).default;
   const format = 'Reading {bar} {value} of {total} MB';
   let bar: InstanceType<typeof SingleBar> | undefined;

@@ -15,6 +15,7 @@ import { costView } from '../../render/views/dataflow/cost.js';
 import { gpusView } from '../../render/views/dataflow/gpus.js';
 import { planView } from '../../render/views/dataflow/plan.js';
 import { printFile } from '../emit.js';
+import { tuneEngine } from '../engine.js';
 import { addFlags, type FlagSpec, type Flags, optionsOf, PRICE_FLAGS } from '../flags.js';
 import { withExamples } from '../help.js';
 import { addOutputFlags, GATE_FLAGS, present } from '../output.js';
@@ -93,10 +94,7 @@ async function inputOf(command: Command, paths: string[]): Promise<Flags> {
     import('../../formats/dataflow/read.js'),
   ]);
   const files = await Promise.all(paths.map(async (name) => ({ name, content: await readBytes(name) })));
-  if (sum(files, ({ content }) => content.length) > LARGE_BYTES) {
-    // Each pass over the steps is made once, so V8 spends longer inlining it than it wins back.
-    (await import('node:v8')).setFlagsFromString('--no-turbo-inlining');
-  }
+  if (sum(files, ({ content }) => content.length) > LARGE_BYTES) await tuneEngine('onePass');
   const sdk = (options.sdk as string | undefined)?.toLowerCase() as Sdk | undefined;
   return { ...options, input: await readDataflow(files, { sdk, beam: options.beam as string | undefined }) };
 }

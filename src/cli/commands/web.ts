@@ -10,7 +10,7 @@ import { PAGE_GENERATOR, pricesElement } from '../../web/file.js';
 import { readBytes } from '../files.js';
 import { addFlags, optionsOf, PRICE_FLAGS } from '../flags.js';
 import { withExamples } from '../help.js';
-import { print } from '../streams.js';
+import { print, remark } from '../streams.js';
 import { writeWhole } from '../write-file.js';
 
 /** The build leaves the page in dist/, and this module in dist/cli/. */
@@ -32,7 +32,7 @@ export function define(command: Command): void {
     if (out === '-') return print(page);
     await refuseToLose(out, force);
     await writeWhole(out, page);
-    process.stderr.write(`Wrote the calculator. Open ${pathToFileURL(resolve(out))}\n`);
+    remark(`Wrote the calculator. Open ${pathToFileURL(resolve(out))}\n`);
   });
 }
 

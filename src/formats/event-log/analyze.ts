@@ -1,5 +1,4 @@
 import { createRequire } from 'node:module';
-import { availableParallelism } from 'node:os';
 import { dirname, join } from 'node:path';
 import { SizerError } from '../../core/errors.js';
 import { sum } from '../../core/numbers.js';
@@ -62,7 +61,8 @@ async function workThrough(batch: Batch, totalBytes: number, showProgress: () =>
     outcomes[index] = outcome;
   };
   const repaid = Math.floor(totalBytes / PER_THREAD.bytes + logs.length / PER_THREAD.logs);
-  const threads = Math.min(availableParallelism(), logs.length, repaid);
+  const wanted = Math.min(logs.length, repaid);
+  const threads = wanted > 1 ? Math.min(wanted, (await import('node:os')).availableParallelism()) : 1;
   const others = await Promise.all(Array.from({ length: threads - 1 }, () => startThread(batch, keep)));
   const own = async (): Promise<void> => {
     for await (const done of work(batch, showProgress)) keep(done);

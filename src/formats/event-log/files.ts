@@ -2,6 +2,7 @@ import { closeSync, openSync, readdirSync, readSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { SizerError } from '../../core/errors.js';
 import type { Run } from '../../history/run.js';
+import { whenReady } from '../descriptor.js';
 import { causeOf } from '../system-error.js';
 import { MAX_LOGS, tooLarge } from './limits.js';
 
@@ -104,15 +105,14 @@ export function* chunksOf(file: string, onRead: (bytes: number) => void): Genera
 
 function nextChunk(descriptor: number): Uint8Array {
   const buffer = Buffer.allocUnsafe(CHUNK_BYTES);
-  for (;;) {
-    try {
-      return buffer.subarray(0, readSync(descriptor, buffer));
-    } catch (error) {
-      const { code } = error as NodeJS.ErrnoException;
-      // Windows ends a pipe with an error, and a pipe that does not block may have nothing yet.
-      if (code === 'EOF') return buffer.subarray(0, 0);
-      if (code !== 'EAGAIN') throw error;
-      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1);
-    }
+  try {
+    return buffer.subarray(
+      0,
+      whenReady(() => readSync(descriptor, buffer)),
+    );
+  } catch (error) {
+    // Windows ends a pipe with an error.
+    if ((error as NodeJS.ErrnoException).code === 'EOF') return buffer.subarray(0, 0);
+    throw error;
   }
 }

@@ -1,4 +1,3 @@
-import { setImmediate } from 'node:timers/promises';
 import { SizerError } from '../../core/errors.js';
 import type { Run } from '../../history/run.js';
 import { ByteStream, CutShort } from './byte-stream.js';
@@ -52,7 +51,7 @@ async function readPart({ file, chunks }: Part, collector: RunCollector): Promis
       lines.push(chunk);
       if (bytes < nextTurn) continue;
       nextTurn += TURN_BYTES;
-      await setImmediate();
+      await new Promise(setImmediate);
     }
     if (readEvent(lines.rest, collector)) return true;
     if (collector.started) return false;
