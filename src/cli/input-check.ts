@@ -1,6 +1,6 @@
-import { setFlagsFromString } from 'node:v8';
 import type { Command } from 'commander';
 import { checkSubjects, type FilesResult } from '../formats/read/check-inputs.js';
+import { ReportCache } from '../formats/read/report-cache.js';
 import type { SizingOptions } from '../platforms/options.js';
 import { filesView } from '../render/views/reports.js';
 import type { Report } from '../sizing/report.js';
@@ -8,9 +8,10 @@ import { presentOrEmit } from './emit.js';
 import { readSubjects, reportUnreadable } from './inputs.js';
 
 export async function checkInputs(command: Command, options: SizingOptions): Promise<void> {
-  // Up to many thousands of files, V8 spends longer inlining the readers than it wins back.
-  setFlagsFromString('--no-turbo-inlining');
-  const result = checkSubjects(await readSubjects(command, options), reportUnreadable);
+  const subjects = await readSubjects(command, options);
+  const { json, format } = command.opts();
+  const putsOffFixes = subjects.length > 1 && !json && format !== 'json';
+  const result = checkSubjects(subjects, reportUnreadable, new ReportCache({ putsOffFixes }));
   if (!('reports' in result) || result.reports.length > 0) await presentChecked(command, result);
 }
 

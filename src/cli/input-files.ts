@@ -1,10 +1,10 @@
-import { closeSync, fstatSync, openSync, readdirSync, readSync, realpathSync, statSync } from 'node:fs';
+import { closeSync, fstatSync, openSync, readdirSync, readFileSync, readSync, realpathSync, statSync } from 'node:fs';
 import { join, sep } from 'node:path';
 import { SizerError } from '../core/errors.js';
 import { MAX_FILE_BYTES, tooLarge } from '../formats/file-limit.js';
-import { unreadable } from '../formats/read/file-text.js';
-import type { InputFile } from '../formats/read/inputs.js';
+import { type InputFile, unreadable } from '../formats/read/file-text.js';
 import { causeOf } from '../formats/system-error.js';
+import { decodeBytes } from '../formats/text.js';
 import { readBytes } from './files.js';
 
 /** What is read from a folder. A file named on the command line is read whatever it is called. */
@@ -12,37 +12,51 @@ const READABLE = /\.(json|ya?ml|tf|tfstate|conf|properties|xml|csv|tsv|sh|log|tx
 
 type OnError = (error: SizerError) => void;
 
-/** The files behind the arguments, each once. They are read one by one, as they are asked for. */
-export async function inputFiles(paths: string[], onError: OnError): Promise<Iterable<InputFile>> {
-  const found = new Map<string, Omit<InputFile, 'content'> & Partial<InputFile>>();
+/** A file that is read whenever its content is asked for, so that thousands need not be held at once. */
+class FileOnDisk implements InputFile {
+  constructor(
+    readonly name: string,
+    readonly optional?: boolean,
+  ) {}
+
+  get content(): string {
+    try {
+      return readLimited(this.name);
+    } catch (error) {
+      throw refusal(this.name, error);
+    }
+  }
+}
+
+/** The files behind the arguments, each once. */
+export async function inputFiles(paths: string[], onError: OnError): Promise<InputFile[]> {
+  const found = new Map<string, InputFile>();
   for (const name of new Set(paths)) {
     const stats = name === '-' ? undefined : attempt(name, (path) => statSync(path), onError);
-    if (stats?.isFile()) found.set(realpathSync.native(name), { name });
+    if (stats?.isFile()) found.set(realpathSync.native(name), new FileOnDisk(name));
     else if (stats?.isDirectory()) {
       const [prefix, real] = [join(name, '_').slice(0, -1), realpathSync.native(name)];
       const inside = filesUnder(prefix, '', onError);
       if (inside.length === 0) onError(unreadable(name, 'The folder holds no file that sizer reads.'));
       for (const path of inside) {
-        if (!found.has(real + sep + path)) found.set(real + sep + path, { name: prefix + path, optional: true });
+        if (!found.has(real + sep + path)) found.set(real + sep + path, new FileOnDisk(prefix + path, true));
       }
     } else if (stats || name === '-') {
       await readBytes(name).then((content) => found.set(name, { name, content }), onError);
     }
   }
-  return {
-    *[Symbol.iterator]() {
-      for (const { name, optional, content = attempt(name, readLimited, onError) } of found.values()) {
-        if (content) yield { name, optional, content };
-      }
-    },
-  };
+  return [...found.values()];
+}
+
+function refusal(file: string, error: unknown): SizerError {
+  return error instanceof SizerError ? error : unreadable(file, `Cannot read it: ${causeOf(error)}.`);
 }
 
 function attempt<Value>(file: string, act: (file: string) => Value, onError: OnError): Value | undefined {
   try {
     return act(file);
   } catch (error) {
-    onError(error instanceof SizerError ? error : unreadable(file, `Cannot read it: ${causeOf(error)}.`));
+    onError(refusal(file, error));
     return undefined;
   }
 }
@@ -63,17 +77,19 @@ function filesUnder(root: string, folder: string, onError: OnError): string[] {
     });
 }
 
-/** One call less than readFileSync and a check of the size, which counts among thousands of files. */
-function readLimited(file: string): Uint8Array {
+/** Most files fit it, which spares thousands a buffer and a look at their size. */
+const scratch = Buffer.allocUnsafe(2 ** 18);
+
+function readLimited(file: string): string {
   const descriptor = openSync(file, 'r');
   try {
-    const { size } = fstatSync(descriptor);
-    if (size > MAX_FILE_BYTES) throw tooLarge(file);
-    const bytes = Buffer.allocUnsafe(size);
-    let length = 0;
-    for (let read = 1; read > 0 && length < size; length += read)
-      read = readSync(descriptor, bytes, length, size - length, null);
-    return bytes.subarray(0, length);
+    for (let length = 0; length < scratch.length; ) {
+      const read = readSync(descriptor, scratch, length, scratch.length - length, length);
+      if (read === 0) return decodeBytes(scratch.subarray(0, length));
+      length += read;
+    }
+    if (fstatSync(descriptor).size > MAX_FILE_BYTES) throw tooLarge(file);
+    return decodeBytes(readFileSync(descriptor));
   } finally {
     closeSync(descriptor);
   }

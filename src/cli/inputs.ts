@@ -6,10 +6,12 @@ import type { Subject } from '../formats/read/combine.js';
 import type { HclParser } from '../formats/read/dataproc/terraform.js';
 import { readInputs } from '../formats/read/inputs.js';
 import type { SizingOptions } from '../platforms/options.js';
+import { tuneEngine } from './engine.js';
 import { inputFiles } from './input-files.js';
 import { complain } from './streams.js';
 
 const MAX_SKIPPED_SHOWN = 5;
+const MANY_FILES = 200;
 const told = new Set<string>();
 
 export const parseHcl: HclParser = async (name, text) => (await import('@cdktn/hcl2json')).parse(name, text);
@@ -31,6 +33,7 @@ export function refuseIfIncomplete(): void {
 /** What the files describe. Empty if none could be read, which has then been said. */
 export async function readSubjects(command: Command, options: SizingOptions, searching = false): Promise<Subject[]> {
   const files = await inputFiles(command.args, reportUnreadable);
+  if (files.length >= MANY_FILES) await tuneEngine('manyFiles');
   const { subjects, errors, skipped } = await readInputs(files, options, { parseHcl, searching });
   errors.forEach(reportUnreadable);
   for (const { message, where } of skipped.slice(0, MAX_SKIPPED_SHOWN)) complain(`Passed over. ${message}`, where);

@@ -30,7 +30,7 @@ export interface Explanations {
   explanations: (Explanation & { code: string; area: string })[];
 }
 
-export function bySeverity(a: Finding, b: Finding): number {
+export function bySeverity(a: Pick<Finding, 'severity'>, b: Pick<Finding, 'severity'>): number {
   return SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity);
 }
 

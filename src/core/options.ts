@@ -6,11 +6,14 @@ import { suggestion } from './suggest.js';
 import { flagOf, gb, quoted } from './words.js';
 
 /** One option. Each kind takes text too, as flags, form fields and URLs give it. */
-export type Field<Input, Output> = z.ZodMiniOptional<z.ZodMiniTransform<Output, Input>>;
+export type Field<Input, Output> = z.ZodMiniOptional<z.ZodMiniTransform<Output, Input>> & {
+  /** For one value alone, which needs no schema. */
+  read: Reader<Input, Output>;
+};
 
 const MAX_ITEMS = 1000;
 
-class Refusal {
+export class Refusal {
   constructor(readonly reason: string) {}
 }
 
@@ -22,14 +25,13 @@ export function refuse(reason: string): Refusal {
 }
 
 export function field<Input, Output>(read: Reader<Input, Output>): Field<Input, Output> {
-  return z.optional(
-    z.transform<Input, Output>((input, context) => {
-      const value = read(input);
-      if (!(value instanceof Refusal)) return value;
-      context.issues.push({ code: 'custom', message: value.reason, input });
-      return z.NEVER;
-    }),
-  );
+  const schema = z.transform<Input, Output>((input, context) => {
+    const value = read(input);
+    if (!(value instanceof Refusal)) return value;
+    context.issues.push({ code: 'custom', message: value.reason, input });
+    return z.NEVER;
+  });
+  return Object.assign(z.optional(schema), { read });
 }
 
 function numberOf(value: unknown): number {

@@ -7,6 +7,11 @@ export function listed(items: readonly (string | number)[], joiner: 'and' | 'or'
   return items.length < 2 ? items.join('') : `${items.slice(0, -1).join(', ')} ${joiner} ${items.at(-1)}`;
 }
 
+/** A sentence as the rest of another. One that starts with a name, such as "YARN", stays as it is. */
+export function continued(sentence: string): string {
+  return sentence.replace(/^[A-Z](?=[a-z]* )/, (letter) => letter.toLowerCase());
+}
+
 /** "6-7", or "7" where the ends agree. */
 export function span(low: number, high: number): string {
   return low === high ? `${low}` : `${low}-${high}`;

@@ -8,5 +8,6 @@ export {
 } from './read/check-inputs.js';
 export type { Subject } from './read/combine.js';
 export type { HclParser } from './read/dataproc/terraform.js';
-export { type InputFile, type Inputs, type ReadOptions, readInputs } from './read/inputs.js';
+export type { InputFile } from './read/file-text.js';
+export { type Inputs, type ReadOptions, readInputs } from './read/inputs.js';
 export type { RequestReport } from './read/partial-report.js';

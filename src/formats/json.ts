@@ -18,7 +18,8 @@ const CAUSES: Readonly<Record<string, string>> = {
   InvalidCharacter: 'a string holds a tab or another control character',
 };
 
-export function readJson(text: string, file: string): Document {
+/** `again` gives the text once more when a line is sought, so that it need not be held meanwhile. */
+export function readJson(text: string, file: string, again: () => string = held(text)): Document {
   let value: unknown;
   try {
     value = JSON.parse(text);
@@ -31,10 +32,15 @@ export function readJson(text: string, file: string): Document {
   return {
     value,
     lineOf(path) {
-      lineOf ??= linesOf(text);
+      lineOf ??= linesOf(again());
       return lineOf(path);
     },
   };
+}
+
+/** A closure made in `readJson` itself would tie the text to every document. */
+function held(text: string): () => string {
+  return () => text;
 }
 
 function syntaxError(text: string, file: string): SizerError {

@@ -6,7 +6,7 @@ import { type Options as SizingOptions, sizingSchema } from '../platforms/option
 import { acceptedSeries, siteOf } from '../platforms/site.js';
 import { DISK_GB } from '../platforms/vms.js';
 import { briefOf } from '../sizing/brief.js';
-import { choose } from '../sizing/choose.js';
+import { choose, searchOf } from '../sizing/choose.js';
 import { figuresOn } from '../sizing/measure.js';
 import { recommendFor } from '../sizing/recommend.js';
 import type { Figures } from '../sizing/report.js';
@@ -95,7 +95,7 @@ export class Planner {
   /** The first plan of `recommend`, without the findings that take it longest. */
   private cheapestFor(executors: number): Figures | undefined {
     if (!this.cheapest.has(executors)) {
-      const [chosen] = choose({ ...this.wanted, executors });
+      const [chosen] = choose(searchOf({ ...this.wanted, executors }));
       this.cheapest.set(executors, chosen && figuresOn(chosen));
     }
     return this.cheapest.get(executors);

@@ -53,9 +53,12 @@ export const FLAG_KEYS = {
   deployMode: 'spark.submit.deployMode',
 } as const;
 
+const FLAGS = Object.keys(FLAG_KEYS) as (keyof typeof FLAG_KEYS)[];
+
 export function settingsOf({ options, conf }: Site): Settings {
-  const flags = Object.entries(FLAG_KEYS).map(([flag, key]) => [key, options[flag as keyof typeof FLAG_KEYS]]);
-  return { ...conf.settings, ...Object.fromEntries(flags.filter(([, value]) => value !== undefined)) };
+  const settings: Record<string, unknown> = { ...conf.settings };
+  for (const flag of FLAGS) if (options[flag] !== undefined) settings[FLAG_KEYS[flag]] = options[flag];
+  return settings;
 }
 
 /** What the run asks of YARN. Each unset setting takes the platform's default, which on Dataproc follows the machines. */

@@ -184,5 +184,7 @@ export function isFlag(options: Options, name: keyof Options): boolean {
 }
 
 export function without(options: Options, names: readonly (keyof Options)[]): Options {
-  return Object.fromEntries(Object.entries(options).filter(([name]) => !names.includes(name as keyof Options)));
+  const kept: Record<string, unknown> = {};
+  for (const name in options) if (!names.includes(name as keyof Options)) kept[name] = options[name as keyof Options];
+  return kept;
 }

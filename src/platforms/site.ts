@@ -47,7 +47,7 @@ export function siteOf(options: Options): Site {
     spark,
     conf,
     calculator: options.calculator ?? usualCalculator,
-    prices: priceListOf({ ...options, pricing }),
+    prices: priceListOf({ region: options.region, pricing, prices: options.prices }),
     spot,
   };
 }

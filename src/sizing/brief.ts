@@ -1,12 +1,12 @@
 import { findSeries } from '../compute/series.js';
 import { SizerError } from '../core/errors.js';
-import { settingsOf } from '../platforms/application.js';
+import { applicationOf, settingsOf } from '../platforms/application.js';
 import { isFlag, type Options, without } from '../platforms/options.js';
 import { siteOf } from '../platforms/site.js';
 import { DISK_GB } from '../platforms/vms.js';
 import { withoutMachine } from '../platforms/worker.js';
-import { searchOf } from './choose.js';
 import { type Evaluation, evaluate } from './evaluate.js';
+import { workloadOf } from './workload.js';
 
 /** Whether the options describe a cluster that the user has, not just limits on one to find. */
 export function hasPresentCluster({ machine, workerMem, yarnMem }: Options): boolean {
@@ -26,7 +26,7 @@ export function briefOf(options: Options): Options {
   }
   const present = hasPresentCluster(options) ? evaluate(options) : undefined;
   const pinned = { ...options, ...pinnedApplication(options, present) };
-  const { workload } = searchOf(pinned);
+  const workload = workloadOf(pinned, applicationOf(siteOf(pinned)));
   const read = (names: readonly (keyof Options)[]): (keyof Options)[] => names.filter((name) => !isFlag(options, name));
   const brief = without(withoutMachine(pinned), [
     ...read(['name', 'staticCluster', 'masterMachine', 'masterDiskType', 'localSsds', 'gpus', 'jobLimit']),

@@ -1,4 +1,4 @@
-import { bySeverity } from '../core/findings.js';
+import { bySeverity, type Finding } from '../core/findings.js';
 import { parseOptions } from '../core/options.js';
 import { recorderInto, type Step } from '../core/steps.js';
 import { type Options, type SizingOptions, sizingSchema } from '../platforms/options.js';
@@ -12,7 +12,7 @@ import { MASTER_RULES } from './findings/masters.js';
 import type { Draft, Rule } from './findings/rule.js';
 import { SCALING_RULES } from './findings/scaling.js';
 import { SHORTFALL_RULES } from './findings/shortfall.js';
-import { refusedValues, SPARK_RULES } from './findings/spark-settings.js';
+import { REFUSAL_RULES, refusedValues, SPARK_RULES } from './findings/spark-settings.js';
 import { STARTUP_RULES } from './findings/startup.js';
 import { WASTE_RULES } from './findings/waste.js';
 import { figuresOf, originOf } from './measure.js';
@@ -30,14 +30,22 @@ export const RULES: readonly Rule[] = [
   BILLING_RULES,
 ].flat();
 
+export type PutOffFinding = Finding & { laterFix?(): string };
+
+export interface Judging {
+  rules?: readonly Rule[];
+  /** Leaves each fix that takes trials empty, behind `laterFix`: a summary of many clusters shows only a few. */
+  putsOffFixes?: boolean;
+}
+
 /** What runs on a cluster, what is wasted, what will fail, and the fixes. */
 export function check(input: SizingOptions = {}): Report | FindingsOnly {
   return checkFor(parseOptions(sizingSchema, input));
 }
 
-export function checkFor(options: Options): Report | FindingsOnly {
+export function checkFor(options: Options, judging?: Judging): Report | FindingsOnly {
   const findings = unparsableSizes(options);
-  return findings ? { ...(options.name && { name: options.name }), findings } : reportOn(options);
+  return findings ? { ...(options.name && { name: options.name }), findings } : reportOn(options, judging);
 }
 
 /** The findings of a size that Spark cannot parse, with which nothing can be evaluated. */
@@ -46,22 +54,39 @@ export function unparsableSizes(options: Options): SizingFinding[] | undefined {
   return site?.conf.refused.some(isSizeKey) ? placed(refusedValues(site), options) : undefined;
 }
 
-export function reportOn(options: Options, rules?: readonly Rule[]): Report {
-  if (!options.explain) return judged(evaluate(options), rules);
+/** What Spark refuses on any worker. */
+export function refusalsOf(evaluation: Evaluation): SizingFinding[] {
+  return placed(
+    REFUSAL_RULES.flatMap((rule) => rule(evaluation)),
+    evaluation.site.options,
+  );
+}
+
+export function reportOn(options: Options, judging?: Judging): Report {
+  if (!options.explain) return judged(evaluate(options), judging);
   const steps: Step[] = [];
-  return { ...judged(evaluate(options, recorderInto(steps)), rules), steps };
+  return { ...judged(evaluate(options, recorderInto(steps)), judging), steps };
 }
 
 /** An evaluation's figures with their findings. */
-export function judged(evaluation: Evaluation, rules: readonly Rule[] = RULES): Report {
+export function judged(evaluation: Evaluation, { rules = RULES, putsOffFixes }: Judging = {}): Report {
   const figures = figuresOf(evaluation);
-  const drafts = rules.flatMap((rule) => rule(evaluation, figures)).filter((draft) => draft !== undefined);
-  return Object.assign(figures, { findings: placed(drafts, evaluation.site.options) });
+  const drafts = rules.flatMap((rule) => rule(evaluation, figures));
+  return Object.assign(figures, { findings: placed(drafts, evaluation.site.options, putsOffFixes) });
 }
 
-function placed(drafts: Draft[], options: Options): SizingFinding[] {
-  return drafts.sort(bySeverity).map(({ about = [], code, severity, message, fix, change }) => {
-    const where = about.map((name) => originOf(options, name)).find(Boolean);
-    return { code, severity, message, fix, ...(change && { change }), ...(where && { where }) };
-  });
+function placed(drafts: (Draft | undefined)[], options: Options, putsOffFixes = false): SizingFinding[] {
+  return drafts
+    .filter((draft) => draft !== undefined)
+    .sort(bySeverity)
+    .map((draft) => {
+      const { about = [], code, severity, message } = draft;
+      const place = about.map((name) => originOf(options, name)).find(Boolean);
+      const where = place && { where: place };
+      if ('cure' in draft && putsOffFixes) {
+        return { code, severity, message, fix: '', laterFix: () => draft.cure().fix, ...where };
+      }
+      const { fix, change } = 'cure' in draft ? draft.cure() : draft;
+      return { code, severity, message, fix, ...(change && { change }), ...where };
+    });
 }

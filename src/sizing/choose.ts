@@ -32,9 +32,8 @@ export function searchOf(brief: Options): Search {
   return { site, app, master, workload: workloadOf(brief, app) };
 }
 
-/** The options of `check` for up to `count` of the best clusters, best first. None if nothing runs the brief. */
-export function choose(brief: Options, count = 1): Options[] {
-  const search = searchOf(brief);
+/** The options of `check` for up to `count` of the best clusters, best first. None if nothing runs its brief. */
+export function choose(search: Search, count = 1): Options[] {
   const chosen = search.workload ? cheapestClusters(search, search.workload, count) : cheapestWorkers(search, count);
   return chosen.map((options) => ({ ...options, masterMachine: search.master.name }));
 }
@@ -102,8 +101,11 @@ function cheapestClusters({ site, app, master }: Search, { executors }: Workload
   const { workerCpus, singleNode } = site.options;
   const { atLeast, atMost, primariesOf, efm } = splitOf(site);
   const masterUsd = singleNode ? 0 : totalOf(costOf(site, [masterVms(site, master)]));
+  const leastUnits = (vcpus: number): number =>
+    Math.max(atLeast, Math.ceil(executors / Math.floor(vcpus / app.executor.cores)));
   const goal: Goal = {
     units: (load, worker) => workersFor(executors, load, worker, atLeast, atMost),
+    leastUnits,
     price(candidate, total) {
       const primaries = primariesOf(total);
       const fleet = [workerVms(site, candidate, site.spot ? primaries : total)];
@@ -113,8 +115,7 @@ function cheapestClusters({ site, app, master }: Search, { executors }: Workload
   };
   let best: Found[] = [];
   // An early good score prunes the rest, so sizes go by how few vCPUs the workload would take in all.
-  const vcpusInAll = (vcpus: number): number =>
-    vcpus * Math.max(atLeast, Math.ceil(executors / Math.floor(vcpus / app.executor.cores)));
+  const vcpusInAll = (vcpus: number): number => vcpus * leastUnits(vcpus);
   const sizes = range(SMALLEST_WORKER.vcpus, MAX_VCPUS).sort((a, b) => vcpusInAll(a) - vcpusInAll(b) || b - a);
   for (const vcpus of workerCpus ? [workerCpus] : sizes) {
     const found = bestWorker(site, app, vcpus, goal, best[count - 1]?.score);

@@ -36,9 +36,10 @@ type Verdict = [message: string, fix: string];
 
 /** The best cluster or worker for a brief, in a few words. */
 function nearest(brief: Options): string | undefined {
-  const [best] = choose(brief);
+  const search = searchOf(brief);
+  const [best] = choose(search);
   const workers = (best?.workers ?? 0) + (best?.secondaryWorkers ?? 0);
-  return best && (searchOf(brief).workload && workers ? `${workers} × ${best.machine}` : best.machine);
+  return best && (search.workload && workers ? `${workers} × ${best.machine}` : best.machine);
 }
 
 /** A sentence for each of these one-flag changes with which something runs. */
@@ -87,10 +88,10 @@ function platformLimit(brief: Options): Verdict {
   const { site, app, workload } = searchOf(brief);
   const { requestMb, heapMb, cores } = app.executor;
   const { region } = site.prices;
-  const runs = (change: Options): boolean => choose({ ...brief, ...change }).length > 0;
+  const runs = (change: Options): boolean => choose(searchOf({ ...brief, ...change })).length > 0;
   if (
     workload &&
-    choose(without(brief, [...WORKLOAD_OPTIONS, 'conf'])).length > 0 &&
+    choose(searchOf(without(brief, [...WORKLOAD_OPTIONS, 'conf']))).length > 0 &&
     workload.executors > LIMITS.workers
   ) {
     return [`${workload.executors} executors take more than ${LIMITS.workers} workers.`, 'Run fewer at once.'];

@@ -18,14 +18,14 @@ export function planOf(options: Options, rules?: readonly Rule[]): Report {
   const evaluation = evaluate(options);
   const cap = executorCap(evaluation);
   const amShare = safeAmShare(evaluation);
-  if (!cap && !amShare && !options.explain) return judged(evaluation, rules);
+  if (!cap && !amShare && !options.explain) return judged(evaluation, { rules });
   return reportOn(
     {
       ...options,
       ...(cap && { conf: { ...options.conf, [capKey(evaluation.app)]: String(cap) } }),
       ...(amShare && { amShare }),
     },
-    rules,
+    { rules },
   );
 }
 

@@ -159,7 +159,9 @@ function needOf(options: Options): { brief: Options; present: Present } | Sizing
   }
   const unparsable = unparsableSizes(options);
   if (unparsable) return unparsable;
-  const { findings, workload, cluster } = reportOn(without(options, ['series', 'concurrent']), REFUSAL_RULES);
+  const { findings, workload, cluster } = reportOn(without(options, ['series', 'concurrent']), {
+    rules: REFUSAL_RULES,
+  });
   if (findings.length > 0) return findings;
   const present = { presentExecutors: cluster?.usableExecutors ?? 0, presentUsdPerHour: cluster?.usdPerHour ?? null };
   const executors = workload?.executorsPerRun ?? Math.max(1, present.presentExecutors);
@@ -167,7 +169,7 @@ function needOf(options: Options): { brief: Options; present: Present } | Sizing
     ...without(briefOf(options), [...SIZED, 'splits', 'inputSize', 'pendingMem', 'hours', 'origins']),
     executors,
   };
-  return choose(brief).length > 0 ? { brief, present } : [nothingFits(brief)];
+  return choose(searchOf(brief)).length > 0 ? { brief, present } : [nothingFits(brief)];
 }
 
 function profileFor(

@@ -22,6 +22,8 @@ export interface Candidate {
 export interface Goal {
   /** How much must be bought of a worker, which never rises with its memory. Undefined if it cannot do the job. */
   units(load: Load, worker: Worker): number | undefined;
+  /** What no worker with this many vCPUs can go below, where that is quick to tell. */
+  leastUnits?(vcpus: number): number;
   /** The price of that much, which rises with the units and with the machine's memory. */
   price(candidate: Candidate, units: number): number | null;
 }
@@ -65,8 +67,12 @@ function gpuFilters(site: Site, vcpus: number, base: ShapeFilter): { filter: Sha
   });
 }
 
+/** A search asks for each vCPU count in turn. */
+const filters = new WeakMap<Site, ShapeFilter>();
+
 function candidateLadders(site: Site, app: Application, vcpus: number): { ladder: Ladder; gpu?: Gpu }[] {
-  const base = searchFilter(site);
+  const base = filters.get(site) ?? searchFilter(site);
+  filters.set(site, base);
   if (app.executor.gpus === 0) return ladders(vcpus, base).map((ladder) => ({ ladder }));
   return gpuFilters(site, vcpus, base).flatMap(({ filter, gpu, type }) =>
     ladders(vcpus, filter)
@@ -134,6 +140,7 @@ export function bestWorker(
   bound = Number.MAX_VALUE,
 ): Found | undefined {
   let best: Found | undefined;
+  const leastUnits = goal.leastUnits?.(vcpus);
   const plain = measurer(site, app, goal.units);
   for (const { ladder, gpu } of candidateLadders(site, app, vcpus)) {
     const speed = site.options.rank === 'speed' ? (findSeries(ladder.at(0).series).coremarkPerVcpu ?? 0) : 1;
@@ -145,6 +152,7 @@ export function bestWorker(
     };
     const loses = (machine: Machine, units: number): boolean =>
       scoreOf(machine, units) / (1 + TIE) > (best?.score ?? bound);
+    if (leastUnits && loses(ladder.at(0), leastUnits)) continue;
     walk(ladder, gpu ? measurer(site, app, goal.units, gpu) : plain, keepIfBest, loses);
   }
   return best;

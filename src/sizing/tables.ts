@@ -141,9 +141,10 @@ export function tableWorkers(input: WorkersTableOptions = {}): WorkersTable {
       : guide.workers.map(({ heapMb, cores }) => ({ executorMem: heapMb, executorCores: cores }));
   const rows = executors.map((executor) => {
     const brief = briefOf({ ...options, ...executor });
-    const [chosen] = choose(brief);
+    const search = searchOf(brief);
+    const [chosen] = choose(search);
     const shared = chosen ? figuresOn(chosen) : null;
-    const { site, app } = searchOf(brief);
+    const { site, app } = search;
     const empty = shared?.worker.vcpus && bestWorker(site, app, shared.worker.vcpus, perExecutor(site));
     const shape = guideShape(app.executor);
     return {

@@ -93,13 +93,13 @@ export function isSettingKey(key: string): key is SettingKey {
 
 export function readConf(conf: Conf, version: SparkVersion): ReadConf {
   const read: ReadConf = { settings: {}, refused: [], tooNew: [] };
-  for (const [key, text] of Object.entries(conf)) {
+  for (const key in conf) {
     if (!isSettingKey(key)) continue;
     const setting = SETTINGS[key];
-    const value = KINDS[setting.kind].read(text.trim());
+    const value = KINDS[setting.kind].read((conf[key] as string).trim());
     if ('since' in setting && !version.atLeast(setting.since)) read.tooNew.push({ key, since: setting.since });
     else if (value === undefined) read.refused.push(key);
-    else Object.assign(read.settings, { [key]: value });
+    else Reflect.set(read.settings, key, value);
   }
   return read;
 }

@@ -10,7 +10,8 @@ import { briefOf, hasPresentCluster } from '../sizing/brief.js';
 import { checkFor } from '../sizing/check.js';
 import { onWorker } from '../sizing/choose.js';
 import { type Evaluation, evaluate } from '../sizing/evaluate.js';
-import { type Recommendation, recommendFor } from '../sizing/recommend.js';
+import { recommendFor } from '../sizing/recommend.js';
+import type { Recommendation } from '../sizing/recommendation.js';
 import type { Report } from '../sizing/report.js';
 import { type Fields, omit, optionsOf } from './fields.js';
 

@@ -5,7 +5,9 @@ import { flagOf } from '../core/words.js';
 import { answerEach, checkSubject, checkSubjects } from '../formats/read/check-inputs.js';
 import type { Subject } from '../formats/read/combine.js';
 import { isBuiltIn } from '../formats/read/datafusion/built-in.js';
-import { type InputFile, readInputs } from '../formats/read/inputs.js';
+import type { InputFile } from '../formats/read/file-text.js';
+import { readInputs } from '../formats/read/inputs.js';
+import { ReportCache } from '../formats/read/report-cache.js';
 import { without } from '../platforms/options.js';
 import type { Block } from '../render/view.js';
 import { filesView } from '../render/views/reports.js';
@@ -61,7 +63,7 @@ export async function read(files: InputFile[], typed: Fields, prices?: PriceFile
     inputs = await readInputs(files, { ...optionsOf(cluster), prices });
   }
   const errors = [...inputs.errors];
-  const cache = new Map();
+  const cache = new ReportCache();
   const subjects = inputs.subjects.filter((subject) => {
     const refuse = (error: SizerError): number => errors.push(error);
     return answerEach([subject], () => checkSubject(subject, cache), refuse).length > 0;
@@ -70,7 +72,7 @@ export async function read(files: InputFile[], typed: Fields, prices?: PriceFile
     subjects,
     problems: [...new Set([...errors, ...inputs.skipped].map(problemOf))],
     refused: inputs.errors.flatMap(({ where }) => where?.file ?? []),
-    overview: subjects.length > 1 ? filesView(checkSubjects(subjects)).blocks : [],
+    overview: subjects.length > 1 ? filesView(checkSubjects(subjects, undefined, cache)).blocks : [],
   };
 }
 

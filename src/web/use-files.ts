@@ -2,7 +2,7 @@ import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type { PriceFile } from '../compute/price-list.js';
 import { SizerError } from '../core/errors.js';
 import type { Subject } from '../formats/read/combine.js';
-import type { InputFile } from '../formats/read/inputs.js';
+import type { InputFile } from '../formats/read/file-text.js';
 import { type Fields, filled, OPENING, omit } from './fields.js';
 import { problemOf, type Reading, read, type Taken, take } from './reading.js';
 import type { FieldState } from './use-fields.js';

@@ -42,24 +42,41 @@ export function atBest(packing: Packing, counter: Counter = started): number | u
   return loss === undefined ? undefined : onEmptyNodes(packing, counter) - loss;
 }
 
+/** What is left of a node that takes all the tenants. Undefined if it cannot. */
+function besideAll(node: YarnNode, { tenants, calculator }: Packing): YarnNode | undefined {
+  let { memoryMb, vcores } = node;
+  for (const { count, containerMb, cores } of tenants) {
+    memoryMb -= count * containerMb;
+    if (calculator === 'dominant') vcores -= count * cores;
+  }
+  return memoryMb < 0 || vcores < 0 ? undefined : { memoryMb, vcores, vcpus: node.vcpus, gpus: node.gpus };
+}
+
+/** The executors that would run if every node took all the tenants, which no placement falls below. */
+function onFullNodes(packing: Packing, counter: Counter): number {
+  return sum(packing.groups, ({ node, count }) => {
+    const rest = besideAll(node, packing);
+    return rest ? count * counter(rest, packing.executor, packing.calculator) : 0;
+  });
+}
+
 function onEmptyNodes({ groups, executor, calculator }: Packing, counter: Counter): number {
   return sum(groups, ({ node, count }) => count * counter(node, executor, calculator));
 }
 
 function fewest(packing: Packing, counter: Counter): number {
   const all = onEmptyNodes(packing, counter);
-  if (packing.tenants.length === 0) return all;
+  const least = onFullNodes(packing, counter);
+  if (least === all) return all;
   const loss = isExact(packing.tenants) ? searchLoss(packing, counter, 1) : lossBound(packing, counter);
-  return Math.max(0, all - (loss ?? all));
+  return Math.max(least, all - (loss ?? all));
 }
 
 /** Whether those before a tenant can land so that no node has room for it. */
-function canStrandTenant({ groups, tenants, calculator }: Packing): boolean {
+function canStrandTenant(all: Packing): boolean {
+  const { groups, tenants, calculator } = all;
+  if (groups.some(({ node, count }) => count > 0 && besideAll(node, all))) return false;
   const total = sum(tenants, ({ count }) => count);
-  const [memoryMb, vcores] = [sum(tenants, (t) => t.count * t.containerMb), sum(tenants, (t) => t.count * t.cores)];
-  const holdsAll = (node: YarnNode): boolean =>
-    node.memoryMb >= memoryMb && (calculator === 'default' || node.vcores >= vcores);
-  if (groups.some(({ node, count }) => count > 0 && holdsAll(node))) return false;
   return tenants.some((tenant, position) => {
     const hosts = sum(groups, ({ node, count }) => (started(node, tenant, calculator) > 0 ? count : 0));
     if (hosts >= total) return false;
@@ -70,36 +87,27 @@ function canStrandTenant({ groups, tenants, calculator }: Packing): boolean {
   });
 }
 
-/** Every way to take some of the tenants, by index: what it takes of a node, and the ways to split a part off it. */
-interface Subsets {
-  loads: { memoryMb: number; vcores: number }[];
-  parts: number[][];
-}
-
-/** A search asks about the same few tenants thousands of times. */
-const subsetCache = new Map<string, Subsets>();
+/** A search asks about the same counts of tenants thousands of times. */
+const partsCache = new Map<string, number[][]>();
 const MAX_CACHED = 32;
 
-function subsetsOf(tenants: Tenant[]): Subsets {
-  let key = '';
-  for (const { count, containerMb, cores } of tenants) key += `${count},${containerMb},${cores};`;
-  const cached = subsetCache.get(key);
+/**
+ * For each subset of the tenants, the parts that can be split off it. A subset's index is a mixed-radix number of its
+ * counts, so taking a part from it subtracts the part's index.
+ */
+function partsOf(tenants: Tenant[]): number[][] {
+  const key = tenants.map(({ count }) => count).join();
+  const cached = partsCache.get(key);
   if (cached) return cached;
-  // Indexes are mixed-radix numbers, so taking a part from a subset subtracts its index.
-  let subsets: Subsets = { loads: [{ memoryMb: 0, vcores: 0 }], parts: [[0]] };
-  for (const { count, containerMb, cores } of tenants) {
+  let subsets = [[0]];
+  for (const { count } of tenants) {
     const counts = range(0, count);
-    subsets = {
-      loads: subsets.loads.flatMap(({ memoryMb, vcores }) =>
-        counts.map((n) => ({ memoryMb: memoryMb + n * containerMb, vcores: vcores + n * cores })),
-      ),
-      parts: subsets.parts.flatMap((parts) =>
-        counts.map((n) => parts.flatMap((part) => counts.slice(0, n + 1).map((taken) => part * (count + 1) + taken))),
-      ),
-    };
+    subsets = subsets.flatMap((parts) =>
+      counts.map((n) => parts.flatMap((part) => counts.slice(0, n + 1).map((taken) => part * (count + 1) + taken))),
+    );
   }
-  if (subsetCache.size >= MAX_CACHED) subsetCache.clear();
-  subsetCache.set(key, subsets);
+  if (partsCache.size >= MAX_CACHED) partsCache.clear();
+  partsCache.set(key, subsets);
   return subsets;
 }
 
@@ -125,16 +133,26 @@ function searchLoss(
   counter: Counter,
   sign: 1 | -1,
 ): number | undefined {
-  const { loads, parts } = subsetsOf(tenants);
+  const parts = partsOf(tenants);
   const total = sum(tenants, ({ count }) => count);
   const onNode = (node: YarnNode): Losses => {
     const empty = counter(node, executor, calculator);
     const rest = { ...node };
-    return loads.map(({ memoryMb, vcores }) => {
-      rest.memoryMb = node.memoryMb - memoryMb;
-      if (calculator === 'dominant') rest.vcores = node.vcores - vcores;
-      return rest.memoryMb < 0 || rest.vcores < 0 ? IMPOSSIBLE : sign * (empty - counter(rest, executor, calculator));
-    });
+    const losses: Losses = [];
+    const take = (position: number, memoryMb: number, vcores: number): void => {
+      const tenant = tenants[position];
+      if (tenant) {
+        const cores = calculator === 'dominant' ? tenant.cores : 0;
+        for (let n = 0; n <= tenant.count; n++)
+          take(position + 1, memoryMb - n * tenant.containerMb, vcores - n * cores);
+        return;
+      }
+      rest.memoryMb = memoryMb;
+      rest.vcores = vcores;
+      losses.push(memoryMb < 0 || vcores < 0 ? IMPOSSIBLE : sign * (empty - counter(rest, executor, calculator)));
+    };
+    take(0, node.memoryMb, node.vcores);
+    return losses;
   };
   const joined = (first: Losses, second: Losses): Losses =>
     parts.map((choices, whole) => bestSplit(first, second, whole, choices));
@@ -144,12 +162,12 @@ function searchLoss(
     const half = pieces(one, Math.floor(nodes / 2)).reduce(joined);
     return nodes % 2 === 0 ? [half, half] : [half, half, one];
   };
-  const onNoNode = loads.map((_, index) => (index === 0 ? 0 : IMPOSSIBLE));
+  const onNoNode = parts.map((_, index) => (index === 0 ? 0 : IMPOSSIBLE));
   const all: Losses[] = [];
   for (const { node, count } of groups) all.push(...pieces(onNode(node), Math.min(count, total)));
   const last = all.pop() ?? onNoNode;
   // The last join matters only for the whole set of tenants.
-  const loss = bestSplit(all.length > 0 ? all.reduce(joined) : onNoNode, last, loads.length - 1, parts.at(-1) ?? []);
+  const loss = bestSplit(all.length > 0 ? all.reduce(joined) : onNoNode, last, parts.length - 1, parts.at(-1) ?? []);
   return loss === IMPOSSIBLE ? undefined : Math.abs(loss);
 }
 

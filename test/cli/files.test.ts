@@ -21,6 +21,28 @@ describe('sizer check FILE…', { timeout: 30_000 }, () => {
     expect(json('check cluster.yaml submit.sh')).toEqual(JSON.parse(JSON.stringify(await checkFiles(files))));
   });
 
+  it('tells a finding of many pipelines once, with the fix and the line that JSON gives the first', () => {
+    const { read, write, run, json } = workspace();
+    const text = read('pipelines/orders.json');
+    for (const name of ['x', 'y', 'z']) write(`${name}.json`, text.replace('"orders"', `"${name}"`));
+    const [{ code, fix, where }] = json('check x.json y.json z.json').reports[0].findings;
+    const shown = run('check x.json y.json z.json').stdout.replace(/\s+/g, ' ');
+    expect(fix).toMatch(/^Use e2-custom/);
+    expect(shown).toContain(`x.json:${where.line}: error ${code} x and 2 more: `);
+    expect(shown).toContain(`Fix: For x, u${fix.slice(1)}`);
+    expect(shown.split(code)).toHaveLength(2);
+  });
+
+  it('reads a file of any length alike', () => {
+    const { read, write, json } = workspace();
+    const text = read('pipelines/orders.json');
+    const wanted = json('check pipelines/orders.json');
+    for (const length of [2 ** 18 - 1, 2 ** 18, 2 ** 18 + 1, 2 ** 20]) {
+      write('pipelines/orders.json', text.padStart(length));
+      expect(json('check pipelines/orders.json'), `${length}`).toEqual(wanted);
+    }
+  });
+
   it('takes pasted text', () => {
     const { read, run } = workspace();
     expect(run('check - cluster.yaml', read('last-night.log'))).toMatchObject({

@@ -8,7 +8,7 @@ import { ramBytes } from '../../src/dataflow/ram.js';
 import { SPELLINGS } from '../../src/formats/dataflow/spellings.js';
 import { launchOptions, writeDataflow } from '../../src/formats/dataflow/write.js';
 import { A100, L4, read } from '../dataflow/support.js';
-import { sizer } from '../support/cli.js';
+import { scratchFolder, sizer } from '../support/cli.js';
 import { pythonEnvironment } from './tools.js';
 
 let python = '';
@@ -23,7 +23,8 @@ function ask(...questions) {
   const script = fileURLToPath(new URL('beam.py', import.meta.url));
   const options = {
     input: JSON.stringify(questions),
-    env: { NO_GCE_CHECK: 'true' },
+    // Beam leaves a folder behind for each pipeline.
+    env: { NO_GCE_CHECK: 'true', TMPDIR: scratchFolder() },
     encoding: 'utf8',
     maxBuffer: 2 ** 28,
     stdio: 'pipe',

@@ -88,6 +88,12 @@ describe('check', () => {
     );
   });
 
+  it('loses no executor to many runs on workers that each have room for them all', () => {
+    // 7 runs take 7 × 3968 MB. A worker's 4 executors take 4 × 2432, and 38,000 MB holds both.
+    const options = { yarnMem: 38_000, yarnVcores: 4, executorMem: 2048, workers: 3, concurrent: 7 };
+    expect(check(options).cluster).toMatchObject({ placement: 'bounded', usableExecutors: 12 });
+  });
+
   it("accounts for every MB of YARN's memory, and puts the cliff at the very MB", () => {
     holds(
       yarnCluster,

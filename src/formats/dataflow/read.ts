@@ -39,7 +39,7 @@ export async function readDataflow(
       pipelines.push(readBinaryProto(content, name));
       continue;
     }
-    const text = decodeText(typeof content === 'string' ? new TextEncoder().encode(content) : content);
+    const text = decodeText(content);
     const before = jobs.length + pipelines.length;
     for (const document of await documentsOf(text, name)) {
       const has = (...path: string[]): boolean => at(document.value, ...path) !== undefined;

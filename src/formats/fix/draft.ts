@@ -1,7 +1,6 @@
 import { builtInExport, isBuiltIn } from '../read/datafusion/built-in.js';
 import { JSON_START } from '../read/detect.js';
-import { textOf } from '../read/file-text.js';
-import type { InputFile } from '../read/inputs.js';
+import { type InputFile, textOf } from '../read/file-text.js';
 import { shown } from '../read/layer.js';
 import { editJson } from './edit-json.js';
 import { editText } from './edit-text.js';
@@ -80,7 +79,7 @@ export class Draft {
   private textOf(name: string): string {
     if (this.texts.has(name)) return this.texts.get(name) as string;
     if (isBuiltIn(name)) return `${JSON.stringify(builtInExport(name, NEW_PROFILE), null, 2)}\n`;
-    return textOf(name, this.originals.find((file) => file.name === name)?.content ?? '');
+    return textOf(this.originals.find((file) => file.name === name) ?? { name, content: '' });
   }
 }
 

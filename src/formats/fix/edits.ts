@@ -96,7 +96,7 @@ function replacing(entry: Entry, text: string | null): Edit {
 /** A Spark property changes where the application sets it. Only with no application does it go to the cluster. */
 function sparkEdit(combined: Combined, parts: Part[], key: string, text: string | null, was?: string): Edit {
   const { app, profile, cluster, layer, args, subject } = combined;
-  const entry = layer.settings.get(key)?.entry;
+  const entry = layer().settings.get(key)?.entry;
   if (was !== undefined && !entry) return byHand(key, text, was);
   const isIn = (part?: Part): boolean => entry?.place.file === part?.place.file && entry?.key !== 'stages';
   const [defaults] = partsOf(parts, 'defaults');
@@ -140,7 +140,7 @@ function propertyEdit({ profile, cluster }: Combined, key: string, text: string 
 
 function clusterEdits(combined: Combined, name: keyof Options, value: unknown): Edit[] {
   const { profile, cluster, layer, subject, args } = combined;
-  const setting = layer.settings.get(name);
+  const setting = layer().settings.get(name);
   const was = subject.options[name];
   const text = value === undefined || value === false ? null : String(value);
   if (setting?.generated && text === null) return [];
@@ -173,7 +173,7 @@ function yarnEdit(combined: Combined, name: keyof typeof YARN_KEYS, text: string
   const { options } = combined.subject;
   const key = YARN_KEYS[name];
   const spelt = name === 'calculator' ? CALCULATOR_CLASSES[text as keyof typeof CALCULATOR_CLASSES] : text;
-  const source = combined.layer.settings.get(name)?.entry;
+  const source = combined.layer().settings.get(name)?.entry;
   // The value may come from elsewhere than this key, such as a list of nodes or Hadoop's defaults.
   const entry = source?.key.endsWith(key) && source.place.line ? source : undefined;
   if (options.platform === 'yarn') return entry ? replacing(entry, spelt) : byHand(key, spelt, options[name]);

@@ -2,7 +2,9 @@ import { SizerError } from '../../core/errors.js';
 import type { SizingOptions } from '../../platforms/options.js';
 import { checkSubject, checkSubjects, type FileReport, type FilesResult } from '../read/check-inputs.js';
 import type { Combined } from '../read/combine.js';
-import { type InputFile, type ReadOptions, readCombined } from '../read/inputs.js';
+import type { InputFile } from '../read/file-text.js';
+import { type ReadOptions, readCombined } from '../read/inputs.js';
+import { ReportCache } from '../read/report-cache.js';
 import { Draft, type SettingChange } from './draft.js';
 import { type Edit, editsFor } from './edits.js';
 import { settle } from './settle.js';
@@ -24,7 +26,8 @@ export async function fixFiles(
   options: SizingOptions = {},
   { parseHcl, ignore = [] }: Pick<ReadOptions, 'parseHcl'> & { ignore?: readonly string[] } = {},
 ): Promise<Fix> {
-  const draft = new Draft([...given]);
+  // The contents are taken once: the caller may write over the files while it still holds the result.
+  const draft = new Draft([...given].map(({ name, content, optional }) => ({ name, content, optional })));
   const read = async (): ReturnType<typeof readCombined> => {
     const inputs = await readCombined(draft.files(), options, { parseHcl }, true);
     if (inputs.errors[0]) throw inputs.errors[0];
@@ -33,14 +36,14 @@ export async function fixFiles(
   let inputs = await read();
   const before = checkSubjects(inputs.combined.map(({ subject }) => subject));
   for (let pass = 0; pass < REPAIR_PASSES; pass++) {
-    const repairs = inputs.combined.flatMap(({ layer }) => layer.repairs);
+    const repairs = inputs.combined.flatMap(({ layer }) => layer().repairs);
     const edits = repairs.map(
       ({ entry, key = entry.key, text = entry.text }): Edit => ({ place: entry.place, entry, key, text }),
     );
     if (!draft.apply(edits)) break;
     inputs = await read();
   }
-  const cache = new Map<string, FileReport>();
+  const cache = new ReportCache();
   const settled = inputs.combined.map((combined) => ({ combined, subject: settle(combined.subject, ignore, cache) }));
   const edits = settled.map(({ combined, subject }) => editsFor(combined, subject.options, inputs.parts));
   refuseShared(inputs.combined, edits);

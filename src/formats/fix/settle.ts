@@ -2,14 +2,15 @@ import { sum } from '../../core/numbers.js';
 import type { Options } from '../../platforms/options.js';
 import { applyChange } from '../../sizing/findings/rule.js';
 import type { SizingFinding } from '../../sizing/report.js';
-import { checkSubject, type FileReport } from '../read/check-inputs.js';
+import { checkSubject } from '../read/check-inputs.js';
 import type { Subject } from '../read/combine.js';
+import type { ReportCache } from '../read/report-cache.js';
 
 const MAX_ROUNDS = 12;
 const WEIGHTS = { error: 100, warning: 1, note: 0 };
 
 /** Makes the findings' own changes, the gravest first, and keeps each only if it leaves less wrong than before. */
-export function settle(given: Subject, ignored: readonly string[], cache: Map<string, FileReport>): Subject {
+export function settle(given: Subject, ignored: readonly string[], cache: ReportCache): Subject {
   const open = (subject: Subject): SizingFinding[] =>
     checkSubject(subject, cache).findings.filter(
       ({ code, severity }) => severity !== 'note' && !ignored.includes(code),
@@ -17,7 +18,7 @@ export function settle(given: Subject, ignored: readonly string[], cache: Map<st
   const weight = (findings: SizingFinding[]): number => sum(findings, ({ severity }) => WEIGHTS[severity]);
   // What looks like waste may be the work of a variable.
   const isWhollyKnown = !open(given).some(({ code }) => code === 'unresolved-value');
-  let subject = given;
+  let subject: Subject = { ...given, like: undefined };
   // A log's error is in the past, so no check can show it gone. Its fix is made once.
   for (const failure of given.failures) {
     const finding = open({ ...subject, failures: [failure] }).find(({ where }) => where === failure.place);

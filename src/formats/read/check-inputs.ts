@@ -1,16 +1,17 @@
 import { SizerError } from '../../core/errors.js';
 import { bySeverity } from '../../core/findings.js';
-import { times } from '../../core/numbers.js';
 import type { Options, SizingOptions } from '../../platforms/options.js';
 import { evaluate } from '../../sizing/evaluate.js';
-import type { FindingsOnly, Report, SizingFinding } from '../../sizing/report.js';
+import type { SizingFinding } from '../../sizing/report.js';
 import type { Subject } from './combine.js';
 import { isBuiltIn } from './datafusion/built-in.js';
-import { type InputFile, type ReadOptions, readInputs } from './inputs.js';
-import { isStated, oneWorker, type RequestReport, reportFor } from './partial-report.js';
+import type { InputFile } from './file-text.js';
+import { type ReadOptions, readInputs } from './inputs.js';
+import { isStated, type ModelReport, oneWorker } from './partial-report.js';
+import { ReportCache } from './report-cache.js';
 import { diagnose } from './spark/diagnose.js';
 
-export type FileReport = (Report | RequestReport | FindingsOnly) & {
+export type FileReport = ModelReport & {
   /** The file that it is mainly from. */
   file?: string;
   /** The profile or cluster that the application runs on. */
@@ -37,8 +38,11 @@ function raise(error: SizerError): never {
   throw error;
 }
 
-export function checkSubjects(subjects: Subject[], onError: (error: SizerError) => void = raise): FilesResult {
-  const cache = new Map<string, FileReport>();
+export function checkSubjects(
+  subjects: Subject[],
+  onError: (error: SizerError) => void = raise,
+  cache = new ReportCache(),
+): FilesResult {
   const reports = answerEach(subjects, (subject) => checkSubject(subject, cache), onError);
   const [only] = reports;
   if (only && subjects.length === 1) return only;
@@ -77,40 +81,24 @@ export function answerEach<Answer>(
   });
 }
 
-/** Evaluates each distinct set of options once. In the cache, a finding's place holds the name of its option. */
-function sharedReport({ options, lacks }: Subject, cache: Map<string, FileReport>): FileReport {
-  const { name, origins = {}, prices, hours, ...sizes } = options;
-  // Hours only multiply the price, unless sizer is to make a policy from them.
-  const shared = options.autoscale || options.policy === 'own' ? { ...sizes, hours } : sizes;
-  const isAssumed = isBuiltIn(origins.machine?.file ?? '');
-  const key = JSON.stringify([lacks, isAssumed, shared, Object.keys(origins).join()]);
-  let report = cache.get(key);
-  if (!report) {
-    const named = Object.fromEntries(Object.keys(origins).map((option) => [option, { file: option }]));
-    report = reportFor({ ...shared, prices, origins: named }, lacks);
-    if (isAssumed && report.worker) report = withDefaultSources(report);
-    cache.set(key, report);
-  }
-  if (!hours || !report.cluster) return report;
-  return { ...report, cluster: { ...report.cluster, usdTotal: times(report.cluster.usdPerHour, hours), hours } };
-}
-
-export function checkSubject(subject: Subject, cache = new Map<string, FileReport>()): FileReport {
+export function checkSubject(subject: Subject, cache = new ReportCache()): FileReport {
   const { file, runsOn, failures, options } = subject;
   if (subject.messageOnly && !isStated(options, 'executorMem')) {
     return { file, findings: failures.map((failure) => diagnose(failure, {})).sort(bySeverity) };
   }
   const { name, origins = {} } = options;
-  const report = sharedReport(subject, cache);
+  const report = cache.reportOn(subject);
   const noExecutors = subject.findings.some(({ code, where }) => code === 'not-spark' && where?.key !== '--master');
-  const modelled = report.findings
-    .filter(({ code }) => !(noExecutors && EXECUTOR_CODES.test(code)))
-    .map((finding) => (finding.where ? { ...finding, where: origins[finding.where.file] } : finding));
-  const findings = [...withFailures(subject, report, modelled), ...subject.findings].map((finding) =>
-    placed(finding, subject),
-  );
-  if (subject.messageOnly) return { file, findings: findings.sort(bySeverity) };
-  return { name, file, runsOn, ...report, findings: findings.sort(bySeverity) };
+  const modelled: SizingFinding[] = [];
+  for (const finding of report.findings) {
+    if (noExecutors && EXECUTOR_CODES.test(finding.code)) continue;
+    modelled.push(finding.where ? { ...finding, where: origins[finding.where.file] } : finding);
+  }
+  const findings = withFailures(subject, report, modelled)
+    .concat(subject.findings)
+    .map((finding) => placed(finding, subject))
+    .sort(bySeverity);
+  return subject.messageOnly ? { file, findings } : { name, file, runsOn, ...report, findings };
 }
 
 /** A built-in profile has no file, so what is wrong with it is told where it is used. */
@@ -118,12 +106,6 @@ export function placed(finding: SizingFinding, { file }: Subject): SizingFinding
   return file && finding.where && isBuiltIn(finding.where.file)
     ? { ...finding, where: { file, key: finding.where.key } }
     : finding;
-}
-
-/** A built-in profile is read as a file, but is Data Fusion's default. */
-function withDefaultSources(report: Report): Report {
-  const workers = report.sources.workers === 'file' ? 'default' : report.sources.workers;
-  return { ...report, sources: { ...report.sources, machine: 'default', workers } };
 }
 
 /** Where the model finds a message's fault in this very cluster, its finding stands for both: its fix was evaluated. */

@@ -11,7 +11,7 @@ import { readProfile } from './datafusion/profile.js';
 import type { Header } from './dataproc/description.js';
 import { type HclParser, readHcl } from './dataproc/terraform.js';
 import { entryOf, Field, standIn } from './field.js';
-import { FOR_DATAFLOW, unreadable } from './file-text.js';
+import { FOR_DATAFLOW, type InputFile, textOf, unreadable } from './file-text.js';
 import type { Part } from './parts.js';
 import { readProperties } from './properties.js';
 import { readResource } from './resources.js';
@@ -37,13 +37,15 @@ const DATAFLOW =
   /DataflowRunner|dataflow (?:flex-template|jobs|yaml) run|"?JOB_TYPE_|beam:(?:transform|env)|^(?:pipeline|transforms):/m;
 
 /** What a file describes, told by its content. A file of no known kind gives nothing. */
-export async function readParts(whole: string, file: string, parseHcl?: HclParser): Promise<Part[]> {
+export async function readParts(input: InputFile, parseHcl?: HclParser): Promise<Part[]> {
+  const { name: file } = input;
+  const whole = textOf(input);
   if (/^\s*\{\s*"Event"\s*:/.test(whole)) throw unreadable(file, 'It is a Spark event log: use sizer analyze.');
   const text = JSON_START.test(whole) ? whole : unframed(whole);
-  const parts = JSON_START.test(text) ? readJsonText(text, file) : await readText(text, whole, file, parseHcl);
-  if (isUnclaimed(parts) && DATAFLOW.test(text)) {
-    throw unreadable(file, FOR_DATAFLOW);
-  }
+  const parts = JSON_START.test(text)
+    ? readJsonText(text, file, text === whole ? () => textOf(input) : undefined)
+    : await readText(text, whole, file, parseHcl);
+  if (isUnclaimed(parts) && DATAFLOW.test(text)) throw unreadable(file, FOR_DATAFLOW);
   return parts;
 }
 
@@ -60,16 +62,16 @@ function unframed(paste: string): string {
 }
 
 /** Comments are rare, so they are blanked only where the text fails as it is. */
-function readCommentedJson(text: string, file: string): Document {
+function readCommentedJson(text: string, file: string, again?: () => string): Document {
   try {
-    return readJson(text, file);
+    return readJson(text, file, again);
   } catch {
     return readJson(stripComments(text, ' '), file);
   }
 }
 
 /** Cloud Logging exports a log as JSON, whole or line by line. */
-function readJsonText(text: string, file: string): Part[] {
+function readJsonText(text: string, file: string, again?: () => string): Part[] {
   const asLog = (): Part[] =>
     readLog(
       text.replace(/\\(?:u00[23][0-9a-f]|[nt])/gi, (code) => JSON.parse(`"${code.toLowerCase()}"`).replace('\n', ' ')),
@@ -77,7 +79,7 @@ function readJsonText(text: string, file: string): Part[] {
     );
   let document: Document;
   try {
-    document = readCommentedJson(text, file);
+    document = readCommentedJson(text, file, again);
   } catch (error) {
     const parts = asLog();
     if (parts.length === 0) throw error;

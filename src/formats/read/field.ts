@@ -16,8 +16,12 @@ export interface Entry {
 
 const TEMPLATE = /\$\{[^\n}]{0,200}\}?|\{\{[^\n}]{0,200}\}\}/;
 
+export function variableIn(text: string): string | undefined {
+  return TEMPLATE.exec(text)?.[0];
+}
+
 export function entryOf(key: string, text: string, place: Place, path?: Path): Entry {
-  return { key, text: text.trim(), place, path, variable: TEMPLATE.exec(text)?.[0] };
+  return { key, text: text.trim(), place, path, variable: variableIn(text) };
 }
 
 /** An entry for a value that is worked out from a place, not spelt there. */
@@ -39,6 +43,11 @@ export function pairsOf({ text, place, path }: Entry, separator: string): Entry[
 /** The name at the end of one of Google's URLs. */
 export function lastSegment(entry: Entry | undefined): Entry | undefined {
   return entry && !entry.variable ? { ...entry, text: entry.text.slice(entry.text.lastIndexOf('/') + 1) } : entry;
+}
+
+/** Absent where the value is empty, or is a list or a map. */
+export function textIn(value: unknown): string | undefined {
+  return (value !== undefined && typeof value !== 'object' && String(value).trim()) || undefined;
 }
 
 /** A path from its end, which is cheaper to extend than a list. */
@@ -74,6 +83,10 @@ class LazyPlace implements Place {
     Object.defineProperty(this, 'line', LazyPlace.#line);
     if (key) this.key = key;
   }
+
+  moved(from: Document['lineOf'], file: string, lineOf: Document['lineOf']): Place {
+    return this.#lineOf === from ? new LazyPlace(file, lineOf, this.#trail, this.key) : this;
+  }
 }
 
 /** A value in a document, which knows its place. Asking for what is not there gives an empty field. */
@@ -93,9 +106,8 @@ export class Field {
     return this.value !== undefined && this.value !== null;
   }
 
-  /** Absent where the value is empty, or is a list or a map. */
   get text(): string | undefined {
-    return (this.exists && typeof this.value !== 'object' && String(this.value).trim()) || undefined;
+    return textIn(this.value);
   }
 
   get keys(): string[] {
@@ -131,6 +143,17 @@ export class Field {
 
   entries(): Entry[] {
     return this.keys.flatMap((key) => this.get(key).entry() ?? []);
+  }
+
+  /** This field with a part of its value, so that the rest can be freed. Its places can be moved. */
+  cutTo(value: unknown): Field {
+    const { lineOf } = this;
+    return new Field(value, this.file, (path) => lineOf(path), this.trail);
+  }
+
+  /** A place under another cut field, as the same place under this one. Any other place stays. */
+  moved(place: Place, from: Field): Place {
+    return place instanceof LazyPlace ? place.moved(from.lineOf, this.file, this.lineOf) : place;
   }
 
   /** A document that this field holds as text. */

@@ -2,6 +2,15 @@ import { SizerError } from '../../core/errors.js';
 import { MAX_FILE_BYTES, tooLarge } from '../file-limit.js';
 import { decodeText } from '../text.js';
 
+export interface InputFile {
+  /** What findings call it. It does not choose the reader. */
+  name: string;
+  /** It is asked for again when a line is sought, so a getter can spare the memory of many files. */
+  content: string | Uint8Array;
+  /** Pass over it if it is of no known kind, as for a file that merely lies in a folder. */
+  optional?: boolean;
+}
+
 /** How gzip, zstd, lz4, snappy and lzf start, once decoded as UTF-8. */
 const COMPRESSED = ['\x1f\ufffd', '(\ufffd/\ufffd', 'LZ4Block', '\ufffdSNAPPY', 'ZV\0', 'ZV\x01'];
 
@@ -17,9 +26,9 @@ function isBinary(text: string): boolean {
 }
 
 /** A file's text, or why it has none. */
-export function textOf(name: string, content: string | Uint8Array): string {
+export function textOf({ name, content }: InputFile): string {
   if (content.length > MAX_FILE_BYTES) throw tooLarge(name);
-  const text = decodeText(typeof content === 'string' ? new TextEncoder().encode(content) : content);
+  const text = decodeText(content);
   if (!/\S/.test(text)) throw unreadable(name, 'It is empty.');
   if (COMPRESSED.some((start) => text.startsWith(start))) {
     throw unreadable(name, 'It is compressed. Unpack it or, for a Spark event log, use sizer analyze.');

@@ -4,16 +4,8 @@ import { type SizingOptions, sizingSchema } from '../../platforms/options.js';
 import { type Combined, combine, type Subject } from './combine.js';
 import type { HclParser } from './dataproc/terraform.js';
 import { readParts } from './detect.js';
-import { textOf, unreadable } from './file-text.js';
+import { type InputFile, textOf, unreadable } from './file-text.js';
 import type { ArgumentsPart, Part } from './parts.js';
-
-export interface InputFile {
-  /** What findings call it. It does not choose the reader. */
-  name: string;
-  content: string | Uint8Array;
-  /** Pass over it if it is of no known kind, as for a file that merely lies in a folder. */
-  optional?: boolean;
-}
 
 export interface ReadOptions {
   /** `parse` of @cdktn/hcl2json. Without it, Terraform source is refused with a pointer to `terraform show -json`. */
@@ -30,7 +22,7 @@ export interface Inputs {
   skipped: SizerError[];
 }
 
-const MAX_MACROS = 1000;
+const MACRO = /\$\{[^{}]*\}/g;
 const UNKNOWN =
   'It holds no pipeline, Dataproc profile, cluster, Spark or YARN settings, command or known error message.';
 
@@ -67,17 +59,17 @@ async function readFiles(
   parseHcl?: HclParser,
 ): Promise<Omit<Inputs, 'subjects'> & { parts: Part[] }> {
   const [errors, skipped, parts]: [SizerError[], SizerError[], Part[]] = [[], [], []];
-  const pipelines: string[] = [];
+  const pipelines: InputFile[] = [];
   const doubtful: { part: ArgumentsPart; optional?: boolean }[] = [];
   const refuse = (file: string, optional?: boolean): number =>
     (optional ? skipped : errors).push(unreadable(file, UNKNOWN));
-  for (const { name, content, optional } of files) {
+  for (const file of files) {
+    const { name, optional } = file;
     try {
-      const text = textOf(name, content);
-      const found = await readParts(text, name, parseHcl);
+      const found = await readParts(file, parseHcl);
       if (found.length === 0) refuse(name, optional);
       for (const part of found) {
-        if (part.kind === 'pipeline') pipelines.push(text);
+        if (part.kind === 'pipeline') pipelines.push(file);
         if (part.kind === 'arguments' && part.macrosOnly) doubtful.push({ part, optional });
         else parts.push(part);
       }
@@ -87,11 +79,9 @@ async function readFiles(
     }
   }
   // Any flat map could be runtime arguments. One with no key of Data Fusion's counts only if it fills a macro.
+  const macros = new Set(doubtful.length > 0 ? pipelines.flatMap((file) => textOf(file).match(MACRO) ?? []) : []);
   for (const { part, optional } of doubtful) {
-    const fillsMacro = part.entries
-      .slice(0, MAX_MACROS)
-      .some(({ key }) => pipelines.some((text) => text.includes(`\${${key}}`)));
-    if (fillsMacro) parts.push(part);
+    if (part.entries.some(({ key }) => macros.has(`\${${key}}`))) parts.push(part);
     else refuse(part.place.file, optional);
   }
   return { parts, errors, skipped };

@@ -1,5 +1,6 @@
 import { SizerError } from '../../core/errors.js';
 import type { Finding, Place, Severity } from '../../core/findings.js';
+import { Refusal } from '../../core/options.js';
 import { nearest } from '../../core/suggest.js';
 import { type Options, sizingFields } from '../../platforms/options.js';
 import { isSettingKey, SETTINGS } from '../../spark/conf.js';
@@ -60,13 +61,7 @@ export class Layer {
     if (!entry) return;
     if (entry.variable) return void this.settings.set(name, { entry });
     if (typeof value === 'boolean') return void this.settings.set(name, { value, entry });
-    const parsed = sizingFields[name].safeParse(value);
-    if (parsed.success) return void this.settings.set(name, { value: parsed.data, entry });
-    // The reason quotes the value, which may be anything.
-    const reason = parsed.error.issues[0]?.message
-      .replace(/, not ".*/s, '.')
-      .replace(/cannot be ".*"/s, 'cannot be this');
-    throw new SizerError('unreadable-input', `${entry.key} ${reason}`, { where: entry.place });
+    this.settings.set(name, { value: optionIn(name, entry, value), entry });
   }
 
   setMb(name: keyof Options, entry: Entry | undefined): void {
@@ -94,6 +89,19 @@ export class Layer {
     this.repairs.push({ entry, key: meant });
     return true;
   }
+}
+
+/** The value that an entry gives an option. */
+export function optionIn<Name extends keyof Options>(
+  name: Name,
+  entry: Entry,
+  value: unknown = entry.text,
+): Options[Name] {
+  const read = sizingFields[name].read(value as never);
+  if (!(read instanceof Refusal)) return read as Options[Name];
+  // The reason quotes the value, which may be anything.
+  const reason = read.reason.replace(/, not ".*/s, '.').replace(/cannot be ".*"/s, 'cannot be this');
+  throw new SizerError('unreadable-input', `${entry.key} ${reason}`, { where: entry.place });
 }
 
 function isNearSparkKey(key: string): boolean {

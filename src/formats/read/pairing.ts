@@ -37,6 +37,8 @@ interface Choices {
   hosts: Host[];
   clusters: ClusterPart[];
   byName: Map<string, Host>;
+  /** The host of a pipeline that is given none: what the flags or YARN's files describe, or else the default profile. */
+  otherwise: Host;
   hasRows: boolean;
   /** Whether there is one application at most, which is then tried on every host. */
   isAlone: boolean;
@@ -51,11 +53,14 @@ export function pair(given: Given): { pairings: Pairing[]; unmatched: Assignment
   const apps = [...partsOf(parts, 'pipeline'), ...partsOf(parts, 'job')];
   const hosts = hostsOf(parts);
   const rows = assignmentsByPipeline(parts);
+  const byName = hostsByName(hosts);
+  const isDescribed = given.kinds.has('yarn') || CLUSTER_FLAGS.some((flag) => given.flags[flag] !== undefined);
   const choices: Choices = {
     given,
     hosts,
     clusters: partsOf(parts, 'cluster'),
-    byName: hostsByName(hosts),
+    byName,
+    otherwise: isDescribed ? {} : { ...byName.get(DEFAULT_KEY), assumed: true },
     hasRows: rows.size > 0,
     isAlone: apps.length <= 1,
   };
@@ -66,7 +71,16 @@ export function pair(given: Given): { pairings: Pairing[]; unmatched: Assignment
       app && choices.hasRows ? (rows.get(folded(app.name)) ?? rows.get(folded(baseName(app.place.file)))) : undefined;
     if (row) unmatched.delete(row);
     const found = app?.kind === 'job' ? hostsForJob(app, choices) : hostsForPipeline(row, choices);
-    return found.map((host): Pairing => ({ app, hours: row?.hours, ...host }));
+    return found.map(
+      ({ profile, cluster, assumed, finding }): Pairing => ({
+        app,
+        hours: row?.hours,
+        profile,
+        cluster,
+        assumed,
+        finding,
+      }),
+    );
   });
   const used = new Set(pairings.flatMap(({ profile, cluster }) => [profile, cluster]));
   // A list that one application picks from is given for that choice, not to be checked whole.
@@ -111,15 +125,17 @@ function hostsForJob(job: JobPart, { clusters, isAlone }: Choices): Host[] {
   return fitting.length > 0 ? fitting.map((cluster) => ({ cluster })) : [{}];
 }
 
-function hostsForPipeline(row: Assignment | undefined, { given, hosts, byName, hasRows, isAlone }: Choices): Host[] {
+function hostsForPipeline(
+  row: Assignment | undefined,
+  { given, hosts, byName, hasRows, isAlone, otherwise }: Choices,
+): Host[] {
   const name = row?.profile ?? given.args.get(PROFILE_NAME);
   const named = name && byName.get(folded(name.text));
   if (named) return [named];
   const finding = name && missingProfile(name, hosts);
   const takesGiven = !row?.profile && (isAlone || (hosts.length === 1 && (row || !hasRows)));
   if (takesGiven && hosts.length > 0) return hosts.map((host) => ({ ...host, finding }));
-  const isDescribed = given.kinds.has('yarn') || CLUSTER_FLAGS.some((flag) => given.flags[flag] !== undefined);
-  return [isDescribed ? { finding } : { ...byName.get(DEFAULT_KEY), assumed: true, finding }];
+  return [finding ? { ...otherwise, finding } : otherwise];
 }
 
 function missingProfile({ text, place }: Entry, hosts: Host[]): Finding {

@@ -1,10 +1,11 @@
 import { FLAG_KEYS } from '../../platforms/application.js';
-import { LIMITS, type Options, without } from '../../platforms/options.js';
+import { type Options, without } from '../../platforms/options.js';
 import { MACHINE_OPTIONS } from '../../platforms/worker.js';
-import { checkFor, judged, reportOn, unparsableSizes } from '../../sizing/check.js';
+import { checkFor, type Judging, judged, reportOn, unparsableSizes } from '../../sizing/check.js';
 import { type Evaluation, evaluate } from '../../sizing/evaluate.js';
+import { ANY_NODE_MB } from '../../sizing/findings/rule.js';
 import { SPARK_RULES } from '../../sizing/findings/spark-settings.js';
-import type { ExecutorReport, FindingsOnly, PlanSettings, Report, SizingFinding, Source } from '../../sizing/report.js';
+import type { ExecutorReport, FindingsOnly, PlanSettings, Report, Source } from '../../sizing/report.js';
 import type { Lack } from './gaps.js';
 
 /** What a command or settings ask for, where the executors on a worker cannot be counted. */
@@ -19,6 +20,8 @@ export interface RequestReport
   cluster?: undefined;
 }
 
+export type ModelReport = Report | RequestReport | FindingsOnly;
+
 const LAYOUT_OPTIONS = ['policy', 'autoscale', 'singleNode', 'workers', 'secondaryWorkers'] as const;
 
 export function isStated(options: Options, name: 'executorMem' | 'executorCores'): boolean {
@@ -26,11 +29,11 @@ export function isStated(options: Options, name: 'executorMem' | 'executorCores'
 }
 
 /** As much of a report as does not rest on what the files lack. */
-export function reportFor(options: Options, lacks?: Lack): Report | RequestReport | FindingsOnly {
-  if (!lacks) return checkFor(options);
+export function reportFor(options: Options, lacks?: Lack, judging?: Judging): ModelReport {
+  if (!lacks) return checkFor(options, judging);
   const unparsable = unparsableSizes(options);
   if (unparsable) return { findings: unparsable };
-  return lacks === 'count' ? judged(oneWorker(options)) : requestReport(options, lacks);
+  return lacks === 'count' ? judged(oneWorker(options), judging) : requestReport(options, lacks);
 }
 
 /** The evaluation of a worker, with no cluster around it. */
@@ -41,23 +44,16 @@ export function oneWorker(options: Options): Evaluation {
 /** Spark's own rules are tried on a node that holds anything. */
 function requestReport(options: Options, lacks: Lack): RequestReport | FindingsOnly {
   const rest = without(options, [...MACHINE_OPTIONS, ...LAYOUT_OPTIONS, 'gpu']);
-  const report = reportOn({ ...rest, yarnMem: LIMITS.memoryMb }, SPARK_RULES);
+  const report = reportOn({ ...rest, yarnMem: ANY_NODE_MB }, { rules: SPARK_RULES });
   const { platform, spark, executor, driver, containers, settings, sources } = report;
   // On Dataproc an unset value follows the machine.
   const hasCores = lacks === 'cluster' && (platform !== 'dataproc' || isStated(options, 'executorCores'));
   const hasHeap =
     isStated(options, 'executorMem') || (platform === 'yarn' && Object.keys(options.conf ?? {}).length > 0);
-  const findings = report.findings
-    .filter(({ change }) => hasCores || change?.executorCores === undefined)
-    .map(withoutCounts);
+  const findings = report.findings.filter(({ change }) => hasCores || change?.executorCores === undefined);
   if (lacks === 'memory' || !hasHeap) return { findings };
   const known = { platform, spark, sources: { executorMem: sources.executorMem } };
   if (hasCores) return { ...known, executor, driver, containers, settings: { spark: settings.spark }, findings };
   const { cores, slots, ...request } = executor;
   return { ...known, executor: request, findings };
-}
-
-/** A fix ends with the executors that it gives a worker, which mean nothing on the stand-in node. */
-function withoutCounts(finding: SizingFinding): SizingFinding {
-  return { ...finding, fix: finding.fix.replace(/: \d+ executors? a worker[^.]*/g, '') };
 }

@@ -18,6 +18,10 @@ export interface PipelinePart extends Named {
   kind: 'pipeline';
   /** Where its configuration stands in the file. */
   path: Path;
+  /** Pipelines of one outline have the same settings, at the same paths. */
+  outline: string;
+  /** A place in another pipeline of this outline, as the same place in this one. Any other place stays. */
+  moved(place: Place, from: PipelinePart): Place;
   /** Sets its own settings, under the arguments that override them. */
   addTo(layer: Layer, args: Arguments): void;
 }

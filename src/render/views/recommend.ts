@@ -1,6 +1,6 @@
 import { times } from '../../core/numbers.js';
 import { amount, dollars, gb, idleText, percent, plural } from '../../core/words.js';
-import type { Recommendation } from '../../sizing/recommend.js';
+import type { Recommendation } from '../../sizing/recommendation.js';
 import type { Figures, Report } from '../../sizing/report.js';
 import { type Block, findingsBlock, table, type View, view } from '../view.js';
 import { findingsView } from './findings.js';

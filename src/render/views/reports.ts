@@ -1,9 +1,10 @@
 import { bySeverity, type Finding } from '../../core/findings.js';
 import { sum } from '../../core/numbers.js';
-import { amount, dollars, plural } from '../../core/words.js';
+import { amount, continued, dollars, plural } from '../../core/words.js';
 import type { FileReport, FilesResult } from '../../formats/read/check-inputs.js';
 import { ASSUMED_PROFILE } from '../../formats/read/gaps.js';
 import type { RequestReport } from '../../formats/read/partial-report.js';
+import type { PutOffFinding } from '../../sizing/check.js';
 import type { Report } from '../../sizing/report.js';
 import { partsText } from '../../spark/request.js';
 import { type Block, type CsvRecord, findingsBlock, table, type View, view } from '../view.js';
@@ -105,25 +106,32 @@ function shortened(name: string): string {
   return name.length > 26 ? `${name.slice(0, 12)}…${name.slice(-13)}` : name;
 }
 
-/** Errors and warnings, each told once however many reports share it. */
-function groupedFindings(reports: { name?: string; findings: Finding[] }[]): (Block | undefined)[] {
-  const groups = new Map<string, { finding: Finding; name?: string; count: number }>();
+/** Errors and warnings, each told once however many reports share it, with the fix for the first of them. */
+function groupedFindings(reports: { name?: string; findings: PutOffFinding[] }[]): (Block | undefined)[] {
+  const groups = new Map<string, { finding: PutOffFinding; name?: string; count: number }>();
   for (const { name, findings } of reports) {
-    for (const finding of findings.filter(({ severity }) => severity !== 'note')) {
-      const group = groups.get(finding.message + finding.fix) ?? { finding, name, count: 0 };
-      groups.set(finding.message + finding.fix, group);
-      group.count++;
+    for (const finding of findings) {
+      if (finding.severity === 'note') continue;
+      const group = groups.get(finding.message);
+      if (group) group.count++;
+      else groups.set(finding.message, { finding, name, count: 1 });
     }
   }
   const findings = [...groups.values()]
-    .map(({ finding, name, count }) => ({
-      ...finding,
-      message: `${name}${count > 1 ? ` and ${count - 1} more` : ''}: ${finding.message}`,
-    }))
-    .sort(bySeverity);
-  const left = findings.length - MAX_FINDINGS;
+    .sort((a, b) => bySeverity(a.finding, b.finding))
+    .slice(0, MAX_FINDINGS)
+    .map(({ finding: { laterFix, ...finding }, name, count }) => {
+      const fix = laterFix?.() ?? finding.fix;
+      if (count === 1) return { ...finding, message: `${name}: ${finding.message}`, fix };
+      return {
+        ...finding,
+        message: `${name} and ${count - 1} more: ${finding.message}`,
+        fix: `For ${name}, ${continued(fix)}`,
+      };
+    });
+  const left = groups.size - MAX_FINDINGS;
   return [
-    findingsBlock(findings.slice(0, MAX_FINDINGS)),
+    findingsBlock(findings),
     left > 0 ? { kind: 'footnote', text: `${plural(left, 'more finding')}: see --format json.` } : undefined,
   ];
 }

@@ -2,11 +2,13 @@ import { findDiskRule } from '../../compute/disks.js';
 import { findSeries } from '../../compute/series.js';
 import { dollars, listed, percent } from '../../core/words.js';
 import { DATAPROC } from '../../platforms/dataproc.js';
+import type { Options } from '../../platforms/options.js';
 import { bootDisk, DISK_GB } from '../../platforms/vms.js';
 import { clusterReport } from '../cluster-report.js';
+import type { Evaluation } from '../evaluate.js';
 import type { ClusterReport } from '../report.js';
 import { machinesOf } from './machines.js';
-import { fixFrom, type Rule, type Trial, trial } from './rule.js';
+import type { Rule } from './rule.js';
 
 const NOTABLE_DISK_SHARE = 0.1;
 
@@ -30,8 +32,12 @@ const illegalDisks: Rule = (evaluation) =>
     return { ...illegal, message, fix: `Use ${gb} GB.`, change: { [size]: gb }, about: [size] };
   });
 
-function clusterAfter({ result }: Trial): ClusterReport | undefined {
-  return result.cluster && clusterReport(result, result.cluster);
+/** Disks move no container, so the evaluation stands and only its report is made again. */
+function clusterWith(evaluation: Evaluation, disks: Pick<Options, 'disk' | 'masterDisk'>): ClusterReport | undefined {
+  const { site, cluster } = evaluation;
+  return (
+    cluster && clusterReport({ ...evaluation, site: { ...site, options: { ...site.options, ...disks } } }, cluster)
+  );
 }
 
 const diskSize: Rule = (evaluation, { cluster }) => {
@@ -39,36 +45,29 @@ const diskSize: Rule = (evaluation, { cluster }) => {
   const { disk, usdPerHour } = cluster ?? {};
   if (!disk || localSsds || !evaluation.site.image) return undefined;
   if (shuffle && disk.gb < DISK_GB.shuffle) {
-    const larger = trial(evaluation, `Use ${DISK_GB.shuffle} GB`, { disk: DISK_GB.shuffle });
-    const after = clusterAfter(larger);
+    const change = { disk: DISK_GB.shuffle };
+    const after = clusterWith(evaluation, change);
     if ((after?.disk?.writeMibps ?? 0) <= disk.writeMibps) return undefined;
     return {
       code: 'small-disk',
       severity: 'warning',
       message: `The job shuffles, and ${disk.gb} GB of ${disk.type} writes ${disk.writeMibps} MiB/s.`,
-      ...fixFrom(
-        [larger],
-        () => true,
-        '',
-        () => `${after?.disk?.writeMibps} MiB/s, at ${dollars(after?.usdPerHour ?? null)} an hour for the cluster`,
-      ),
+      fix: `Use ${change.disk} GB: ${after?.disk?.writeMibps} MiB/s, at ${dollars(after?.usdPerHour ?? null)} an hour for the cluster.`,
+      change,
       about: ['disk'],
     };
   }
   if (shuffle || (shuffle === undefined && !evaluation.workload) || disk.gb <= DISK_GB.small || !usdPerHour)
     return undefined;
-  const smaller = trial(evaluation, `Use ${DISK_GB.small} GB disks`, {
-    disk: DISK_GB.small,
-    masterDisk: DISK_GB.small,
-  });
-  const saving = usdPerHour - (clusterAfter(smaller)?.usdPerHour ?? usdPerHour);
+  const change = { disk: DISK_GB.small, masterDisk: DISK_GB.small };
+  const saving = usdPerHour - (clusterWith(evaluation, change)?.usdPerHour ?? usdPerHour);
   const known = shuffle === false;
   return {
     code: 'large-disk',
     severity: known && saving / usdPerHour >= NOTABLE_DISK_SHARE ? 'warning' : 'note',
     message: `${known ? 'The job does not shuffle, so it' : 'A job that does not shuffle'} has no use for ${disk.gb} GB disks.`,
-    fix: `${smaller.words}${known ? '' : ' (--no-shuffle)'}: ${dollars(saving)} an hour less, or ${percent(saving / usdPerHour)}.`,
-    ...(known && { change: smaller.change }),
+    fix: `Use ${change.disk} GB disks${known ? '' : ' (--no-shuffle)'}: ${dollars(saving)} an hour less, or ${percent(saving / usdPerHour)}.`,
+    ...(known && { change }),
     about: ['disk'],
   };
 };

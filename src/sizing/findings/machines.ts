@@ -12,7 +12,16 @@ import { DATAPROC } from '../../platforms/dataproc.js';
 import { DEFAULT_IMAGE, isCreatable } from '../../platforms/images.js';
 import { isProfiled, shapeFilter } from '../../platforms/site.js';
 import type { Evaluation } from '../evaluate.js';
-import { clusterOutcome, type Draft, fixFrom, machineTrial, type Rule, trial, workerOutcome } from './rule.js';
+import {
+  type Cure,
+  clusterOutcome,
+  type Draft,
+  fixFrom,
+  machineTrial,
+  type Rule,
+  trial,
+  workerOutcome,
+} from './rule.js';
 
 type Role = 'machine' | 'masterMachine';
 
@@ -24,11 +33,7 @@ export function machinesOf({ worker, master, site }: Evaluation): [Role, Machine
   return roles.filter((role): role is [Role, Machine] => role[1] !== undefined);
 }
 
-function replaced(
-  evaluation: Evaluation,
-  role: Role,
-  machines: (Machine | undefined)[],
-): Pick<Draft, 'fix' | 'change'> {
+function replaced(evaluation: Evaluation, role: Role, machines: (Machine | undefined)[]): Cure {
   const trials = machines.map(
     (machine) =>
       machine &&

@@ -1,6 +1,6 @@
 import type { Severity } from '../../core/findings.js';
-import { dollars, flagOf, idleText, listed, plural } from '../../core/words.js';
-import { isFlag, type Options, without } from '../../platforms/options.js';
+import { continued, dollars, flagOf, idleText, listed, plural } from '../../core/words.js';
+import { isFlag, LIMITS, type Options, without } from '../../platforms/options.js';
 import { nodePrice } from '../../platforms/vms.js';
 import { withoutMachine } from '../../platforms/worker.js';
 import { workersFor } from '../capacity.js';
@@ -10,18 +10,26 @@ import { holding, perExecutor } from '../goals.js';
 import type { Change, Figures } from '../report.js';
 import { bestWorker } from '../search.js';
 
-/** A finding before it is placed in the input. */
-export interface Draft {
+/** The YARN memory of a node that stands in for an unknown one. What a fix gives on it means nothing. */
+export const ANY_NODE_MB = LIMITS.memoryMb;
+
+export interface Cure {
+  fix: string;
+  change?: Change;
+}
+
+/** A finding before it is placed in the input. A cure that takes a search or many trials is a function. */
+export type Draft = (Cure | { cure(): Cure }) & {
   code: SizingCode;
   severity: Severity;
   message: string;
-  fix: string;
-  change?: Change;
   /** The options or Spark keys at fault; the first that was read from a file gives the place. */
   about?: string[];
-}
+};
 
 export type Rule = (evaluation: Evaluation, figures: Figures) => Draft | undefined | (Draft | undefined)[];
+/** A rule that needs no figures. */
+export type PlainRule = (evaluation: Evaluation) => ReturnType<Rule>;
 
 /** A change in words, with what came of evaluating it. */
 export interface Trial {
@@ -108,11 +116,11 @@ export function fixFrom(
   worked: (result: Evaluation) => boolean,
   otherwise: string,
   outcome: (result: Evaluation) => string = workerOutcome,
-): Pick<Draft, 'fix' | 'change'> {
+): Cure {
   const good = trials.filter((tried): tried is Trial => tried !== undefined && worked(tried.result));
   const sentences = good.map(({ words, result }, index) => {
-    const opening = index === 0 ? words : `Or ${words.charAt(0).toLowerCase()}${words.slice(1)}`;
-    return `${opening}: ${outcome(result)}.`;
+    const opening = index === 0 ? words : `Or ${continued(words)}`;
+    return result.worker.node.memoryMb === ANY_NODE_MB ? `${opening}.` : `${opening}: ${outcome(result)}.`;
   });
   return good[0] ? { fix: sentences.join(' '), change: good[0].change } : { fix: otherwise };
 }

@@ -1,12 +1,13 @@
 import { plural } from '../../core/words.js';
 import { EFM_KEY, efmHelps } from '../../platforms/autoscaling.js';
-import { clusterOutcome, type Draft, fixFrom, moreWorkers, type Rule } from './rule.js';
+import type { Change } from '../report.js';
+import { type Cure, clusterOutcome, type Draft, fixFrom, moreWorkers, type Rule } from './rule.js';
 
 const autoscaling: Rule = (evaluation, { cluster }) => {
   const { site, workload } = evaluation;
   const scaling = cluster?.autoscaling;
   if (!scaling) return undefined;
-  const fixedSize = (): Pick<Draft, 'fix' | 'change'> =>
+  const fixedSize = (): Cure =>
     fixFrom(
       [workload && moreWorkers(evaluation, workload.executors)],
       () => true,
@@ -20,7 +21,7 @@ const autoscaling: Rule = (evaluation, { cluster }) => {
   };
   if (site.options.streaming) {
     const message = 'A streaming run keeps a fixed number of executors, and Dataproc advises against autoscaling it.';
-    return { ...unsuited, message, ...fixedSize() };
+    return { ...unsuited, message, cure: fixedSize };
   }
   if (site.platform === 'datafusion' && scaling.policy.scaleDownFactor > 0 && !site.options.efm) {
     return {
@@ -31,13 +32,17 @@ const autoscaling: Rule = (evaluation, { cluster }) => {
   }
   const { reachedWorkers = 0, reachedExecutors = 0 } = scaling;
   if (!workload || reachedExecutors >= workload.executors || !evaluation.load.accepted) return undefined;
-  const { fix, change } = fixedSize();
   return {
     code: 'autoscaling-stalls',
     severity: 'warning',
     message: `The policy stops at ${plural(reachedWorkers, 'worker')} and ${plural(reachedExecutors, 'executor')} of the ${workload.executors} wanted (inferred from Dataproc's algorithm).`,
-    fix: site.options.maxWorkers ? fix : `${fix} Or use --policy own, which grows to that in one step.`,
-    ...(change && { change }),
+    cure() {
+      const { fix, change } = fixedSize();
+      return {
+        fix: site.options.maxWorkers ? fix : `${fix} Or use --policy own, which grows to that in one step.`,
+        change,
+      };
+    },
     about: unsuited.about,
   };
 };
@@ -47,7 +52,7 @@ const efm: Rule = (evaluation) => {
   if (!cluster || !site.image) return undefined;
   const { policy } = cluster;
   const secondaries = policy?.maxSecondaryWorkers ?? cluster.workers - cluster.primaries;
-  const draft = (severity: Draft['severity'], message: string, fix: string, change?: Draft['change']): Draft => ({
+  const draft = (severity: Draft['severity'], message: string, fix: string, change?: Change): Draft => ({
     ...{ code: 'efm', severity, message, fix, about: ['efm'] },
     ...(change && { change }),
   });

@@ -15,18 +15,21 @@ const tooFew: Rule = (evaluation) => {
     return undefined;
   // With no stated workload, executors that share cores are all that was asked for.
   if (!site.options.executors && !workload.splits && cluster.executors >= workload.executors) return undefined;
-  const oneMore = heapTrial(evaluation, safeHeap(evaluation, fit.executors + 1, false));
   const wants = workload.splits ? `${plural(workload.splits * workload.runs, 'split')} want` : 'The workload wants';
   return {
     code: 'too-few-executors',
     severity: 'warning',
     message: `${wants} ${plural(workload.executors, 'executor')}, and ${plural(cluster.workers, 'worker')} run ${span(cluster.usableExecutors, cluster.usableAtBest)}.`,
-    ...fixFrom(
-      [moreWorkers(evaluation, workload.executors), oneMore],
-      (result) => (result.cluster?.usableExecutors ?? 0) >= workload.executors,
-      'Take larger workers.',
-      clusterOutcome,
-    ),
+    cure: () =>
+      fixFrom(
+        [
+          moreWorkers(evaluation, workload.executors),
+          heapTrial(evaluation, safeHeap(evaluation, fit.executors + 1, false)),
+        ],
+        (result) => (result.cluster?.usableExecutors ?? 0) >= workload.executors,
+        'Take larger workers.',
+        clusterOutcome,
+      ),
     about: ['executors', 'splits', 'spark.executor.instances', 'workers'],
   };
 };

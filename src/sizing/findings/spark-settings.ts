@@ -5,7 +5,7 @@ import type { Site } from '../../platforms/site.js';
 import { isSettingKey, isSizeKey, KINDS, SETTINGS, type SettingKey, sparkSizeMb } from '../../spark/conf.js';
 import { DEFAULT_RULE, MIN_HEAP_MB, requestOf } from '../../spark/request.js';
 import type { Evaluation } from '../evaluate.js';
-import { type Draft, fixFrom, type Rule, runs, trial, workerOutcome } from './rule.js';
+import { type Cure, type Draft, fixFrom, type PlainRule, type Rule, runs, trial, workerOutcome } from './rule.js';
 
 const HEAP = 'spark.executor.memory';
 const OFF_HEAP_SIZE = 'spark.memory.offHeap.size';
@@ -29,19 +29,15 @@ export function refusedValues({ conf, options }: Site): Draft[] {
   });
 }
 
-function invalid(key: string, message: string, fix: Pick<Draft, 'fix' | 'change'>): Draft {
+function invalid(key: string, message: string, fix: Cure): Draft {
   return { code: 'invalid-setting', severity: 'error', message, ...fix, about: [key] };
 }
 
-function confFix(
-  evaluation: Evaluation,
-  words: string,
-  conf: Record<string, string | null>,
-): Pick<Draft, 'fix' | 'change'> {
+function confFix(evaluation: Evaluation, words: string, conf: Record<string, string | null>): Cure {
   return fixFrom([trial(evaluation, words, { conf })], () => true, words);
 }
 
-const smallHeaps: Rule = (evaluation) => {
+const smallHeaps: PlainRule = (evaluation) => {
   const { site, app } = evaluation;
   const text = site.options.executorMem ? undefined : site.options.conf?.[HEAP]?.trim();
   if (text && /^\d+$/.test(text) && (sparkSizeMb(text, 'b') ?? 0) < MIN_HEAP_MB) {
@@ -63,7 +59,7 @@ const smallHeaps: Rule = (evaluation) => {
     });
 };
 
-const offHeapWithoutSize: Rule = (evaluation) => {
+const offHeapWithoutSize: PlainRule = (evaluation) => {
   const { settings } = evaluation.app;
   const text = evaluation.site.options.conf?.[OFF_HEAP_SIZE] ?? '0';
   if (!settings[OFF_HEAP_ON] || /[1-9]/.test(text)) return undefined;
@@ -71,7 +67,7 @@ const offHeapWithoutSize: Rule = (evaluation) => {
   return invalid(OFF_HEAP_ON, `${OFF_HEAP_ON} is true with no size, which Spark refuses.`, fix);
 };
 
-const taskOutgrowsExecutor: Rule = (evaluation) => {
+const taskOutgrowsExecutor: PlainRule = (evaluation) => {
   const { settings, executor } = evaluation.app;
   if (executor.slots > 0) return undefined;
   const [cpus, gpus] = [settings['spark.task.cpus'] ?? 1, Math.ceil(settings['spark.task.resource.gpu.amount'] ?? 0)];
@@ -83,12 +79,7 @@ const taskOutgrowsExecutor: Rule = (evaluation) => {
   return invalid(key, `Each task asks for ${needs} (${key}), and an executor has ${has}.`, fix);
 };
 
-function ignored(
-  key: string,
-  why: string,
-  fix: Pick<Draft, 'fix' | 'change'>,
-  severity: Draft['severity'] = 'warning',
-): Draft {
+function ignored(key: string, why: string, fix: Cure, severity: Draft['severity'] = 'warning'): Draft {
   return { code: 'ignored-setting', severity, message: `${key} has no effect: ${why}.`, ...fix, about: [key] };
 }
 
@@ -165,7 +156,7 @@ const misspelt: Rule = ({ site }) =>
   });
 
 /** What Spark refuses on any worker. */
-export const REFUSAL_RULES: Rule[] = [
+export const REFUSAL_RULES: PlainRule[] = [
   ({ site }) => refusedValues(site),
   smallHeaps,
   offHeapWithoutSize,

@@ -6,6 +6,7 @@ import { isWithin, tenantsMb } from '../capacity.js';
 import { heapFor } from '../cliff.js';
 import type { Evaluation } from '../evaluate.js';
 import {
+  type Cure,
   clusterOutcome,
   fixFrom,
   heapTrial,
@@ -43,14 +44,12 @@ function sharedHeap(evaluation: Evaluation, count: number): Trial | undefined {
   return heapTrial(evaluation, heapFor(evaluation, count), fills && cores > 0 ? cores : undefined);
 }
 
-const executorTooLarge: Rule = (evaluation) => {
+function tooLargeCure(evaluation: Evaluation): Cure {
   const { worker, app, load } = evaluation;
-  const { executor, ceiling } = load;
-  if (executor.containerMb <= ceiling.containerMb) return undefined;
   const limitMb = largestRequest(worker.node.memoryMb, 1, worker.scheduler);
   const [one, two] = [sharedHeap(evaluation, 1), sharedHeap(evaluation, 2)];
   const overhead = limitMb - (app.executor.requestMb - app.executor.overheadMb);
-  const capped = ceiling.containerMb < worker.node.memoryMb;
+  const capped = load.ceiling.containerMb < worker.node.memoryMb;
   const trials = [
     capped
       ? trial(evaluation, `Raise the maximum allocation to ${worker.node.memoryMb} MB`, {
@@ -62,16 +61,20 @@ const executorTooLarge: Rule = (evaluation) => {
     two?.change.executorMem === one?.change.executorMem ? undefined : two,
     !one && overhead > 0 ? trial(evaluation, `Set the overhead to ${overhead} MB`, { overhead }) : undefined,
   ];
+  const advice = `Keep heap and overhead within ${limitMb} MB${one ? `: a heap of ${one.change.executorMem} MB` : ''}.`;
+  return fixFrom(trials, runs, advice);
+}
+
+const executorTooLarge: Rule = (evaluation) => {
+  const { app, load } = evaluation;
+  const { executor, ceiling } = load;
+  if (executor.containerMb <= ceiling.containerMb) return undefined;
   const rounded = app.executor.requestMb <= ceiling.containerMb ? `, rounded up to ${executor.containerMb}` : '';
   return {
     code: 'executor-too-large',
     severity: 'error',
     message: `The executor asks for ${app.executor.requestMb} MB (${partsText(app.executor)})${rounded}, and YARN's largest container is ${ceiling.containerMb} MB.`,
-    ...fixFrom(
-      trials,
-      runs,
-      `Keep heap and overhead within ${limitMb} MB${one ? `: a heap of ${one.change.executorMem} MB` : ''}.`,
-    ),
+    cure: () => tooLargeCure(evaluation),
     about: ['executorMem', 'overhead'],
   };
 };
@@ -88,7 +91,7 @@ const tooManyCores: Rule = (evaluation) => {
         code: 'too-many-cores',
         severity: 'error',
         message: `The ${role} asks for ${cores} cores, and YARN grants a container at most ${most}.`,
-        ...fixFrom([fewer, largerWorker(evaluation)], runs, `${fewer.words} or fewer.`),
+        cure: () => fixFrom([fewer, largerWorker(evaluation)], runs, `${fewer.words} or fewer.`),
         about: [`${role}Cores`],
       };
     });
@@ -133,12 +136,13 @@ const companionTooLarge: Rule = (evaluation) => {
       code: 'driver-too-large',
       severity: 'error',
       message: `The ${name} needs a container of ${size(tenant)}, and YARN's largest is ${size(ceiling)}.`,
-      ...fixFrom(
-        [largerWorker(evaluation), isDriver ? smallerDriver(evaluation) : undefined],
-        runs,
-        `Keep the ${name}, overhead included, within ${size(ceiling)}.`,
-        clusterOutcome,
-      ),
+      cure: () =>
+        fixFrom(
+          [largerWorker(evaluation), isDriver ? smallerDriver(evaluation) : undefined],
+          runs,
+          `Keep the ${name}, overhead included, within ${size(ceiling)}.`,
+          clusterOutcome,
+        ),
       about: [isDriver ? 'driverMem' : 'clientMem'],
     };
   });
@@ -157,17 +161,21 @@ const noRoom: Rule = (evaluation) => {
         )}`
       : ''
   }`;
-  const smaller = heapTrial(evaluation, heapFor(evaluation, 1, worker.node.memoryMb - takenMb));
   return {
     code: 'no-room',
     severity: never ? 'error' : 'warning',
     message: `The driver and masters take ${taken} first. ${never ? 'Wherever they land' : 'If they land badly'} on ${plural(cluster.workers, 'worker')}, no executor starts and the run waits for ever.`,
-    ...fixFrom(
-      [moreWorkers(evaluation, evaluation.workload?.executors ?? 1), largerWorker(evaluation), smaller],
-      runs,
-      'Shrink the driver, or take larger workers.',
-      clusterOutcome,
-    ),
+    cure: () =>
+      fixFrom(
+        [
+          moreWorkers(evaluation, evaluation.workload?.executors ?? 1),
+          largerWorker(evaluation),
+          heapTrial(evaluation, heapFor(evaluation, 1, worker.node.memoryMb - takenMb)),
+        ],
+        runs,
+        'Shrink the driver, or take larger workers.',
+        clusterOutcome,
+      ),
     about: ['executorMem', 'driverMem', 'workers'],
   };
 };

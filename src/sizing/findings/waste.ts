@@ -6,7 +6,17 @@ import { nodePrice } from '../../platforms/vms.js';
 import { tenantsMb } from '../capacity.js';
 import { heapFor, mostUsable, safeHeap } from '../cliff.js';
 import type { Evaluation } from '../evaluate.js';
-import { fixFrom, heapTrial, type Rule, runs, type Trial, trial, workerOutcome, workerTrial } from './rule.js';
+import {
+  type Cure,
+  fixFrom,
+  heapTrial,
+  type Rule,
+  runs,
+  type Trial,
+  trial,
+  workerOutcome,
+  workerTrial,
+} from './rule.js';
 
 /** Shares below which waste is not worth a finding, or not worth a warning. */
 const NOTABLE = { idleMemory: 0.15, rounding: 0.05, saving: 0.05 };
@@ -24,35 +34,38 @@ function coresTrial(evaluation: Evaluation): Trial | undefined {
     : undefined;
 }
 
+/** The ways to busy the cores of a worker that is short of memory. */
+function memoryTrials(evaluation: Evaluation): (Trial | undefined)[] {
+  const most = mostUsable(evaluation);
+  const [roomy = 0, dense] = [safeHeap(evaluation, most), safeHeap(evaluation, most, false)];
+  // On a small worker, room for the driver and masters would leave next to no heap.
+  const smaller = roomy * 2 > (dense ?? 0) ? roomy : dense;
+  return [
+    workerTrial(evaluation, most) ?? workerTrial(evaluation, evaluation.fit.executors + 1),
+    coresTrial(evaluation),
+    heapTrial(evaluation, smaller),
+  ];
+}
+
 export const idleCores: Rule = (evaluation, { worker }) => {
   const idle = evaluation.fit.idleCores;
   if (!idle || !runs(evaluation)) return undefined;
   const { cores } = evaluation.app.executor;
-  const most = mostUsable(evaluation);
-  const shortOfMemory = worker.executors < most;
-  const [roomy = 0, dense] = [safeHeap(evaluation, most), safeHeap(evaluation, most, false)];
-  // On a small worker, room for the driver and masters would leave next to no heap.
-  const smaller = roomy * 2 > (dense ?? 0) ? roomy : dense;
+  const shortOfMemory = worker.executors < mostUsable(evaluation);
   const why = shortOfMemory
     ? `memory holds ${plural(worker.executors, 'executor')}`
     : `it runs ${plural(worker.executors, 'executor')} of ${plural(cores, 'core')}`;
-  const trials = shortOfMemory
-    ? [
-        workerTrial(evaluation, most) ?? workerTrial(evaluation, worker.executors + 1),
-        coresTrial(evaluation),
-        heapTrial(evaluation, smaller),
-      ]
-    : [coresTrial(evaluation)];
   return {
     code: 'idle-cores',
     // GPU machines come in few shapes, and their cores are the cheap part.
     severity: worker.limitedBy.includes('gpus') ? 'note' : 'warning',
     message: `${idle} of each worker's ${worker.vcpus} cores ${idle === 1 ? 'is' : 'are'} idle: ${why}.`,
-    ...fixFrom(
-      trials,
-      (result) => runs(result) && (result.fit.idleCores ?? 0) < idle,
-      `Let executors have all ${worker.vcpus} vCPUs, or take workers with ${worker.executors * cores}.`,
-    ),
+    cure: () =>
+      fixFrom(
+        shortOfMemory ? memoryTrials(evaluation) : [coresTrial(evaluation)],
+        (result) => runs(result) && (result.fit.idleCores ?? 0) < idle,
+        `Let executors have all ${worker.vcpus} vCPUs, or take workers with ${worker.executors * cores}.`,
+      ),
     about: ['executorMem', 'executorCores', 'machine'],
   };
 };
@@ -136,7 +149,7 @@ const roundedMemory: Rule = (evaluation, { worker, executor }) => {
     code: 'rounded-memory',
     severity: 'note',
     message: `YARN rounds each request of ${executor.requestMb} MB up to ${executor.containerMb} MB, which Spark never uses.`,
-    ...fixFrom([heapTrial(evaluation, heapMb)], runs, '', () => 'the same container, filled'),
+    cure: () => fixFrom([heapTrial(evaluation, heapMb)], runs, '', () => 'the same container, filled'),
     about: ['executorMem'],
   };
 };
@@ -146,31 +159,34 @@ function coreCapacity({ load, cluster }: Evaluation): number {
   return sum(cluster?.groups ?? [], ({ node, count }) => count * Math.floor(node.vcpus / load.executor.cores));
 }
 
+function oversubscribedCure(evaluation: Evaluation, cap: number): Cure {
+  const key = capKey(evaluation.app);
+  const capping = cap > 0 ? trial(evaluation, `Set ${key}=${cap}`, { conf: { [key]: `${cap}` } }) : undefined;
+  const dominant =
+    evaluation.site.platform === 'datafusion'
+      ? undefined
+      : trial(evaluation, 'Use the dominant calculator', { calculator: 'dominant' });
+  return fixFrom(
+    [capping, dominant, cheaperWorker(evaluation), largerHeap(evaluation)],
+    runs,
+    'Make the executors larger.',
+    (result) => (result === capping?.result ? 'no more executors than there are cores for' : workerOutcome(result)),
+  );
+}
+
 const oversubscribed: Rule = (evaluation) => {
   const { site, app, fit, worker, cluster } = evaluation;
   if (fit.executors <= fit.usableExecutors || !runs(evaluation)) return undefined;
   const concurrent = site.options.concurrent ?? 1;
-  const key = capKey(app);
   const largestSize = cluster?.policy ? maxSize(cluster.policy) / cluster.workers : 1;
   const capacity = coreCapacity(evaluation) * Math.max(1, largestSize);
-  if (cluster && (app.settings[key] ?? Number.POSITIVE_INFINITY) * concurrent <= capacity) return undefined;
-  const cap = Math.floor(capacity / concurrent);
-  const capping = cap > 0 ? trial(evaluation, `Set ${key}=${cap}`, { conf: { [key]: `${cap}` } }) : undefined;
-  const dominant =
-    site.platform === 'datafusion'
-      ? undefined
-      : trial(evaluation, 'Use the dominant calculator', { calculator: 'dominant' });
+  if (cluster && (app.settings[capKey(app)] ?? Number.POSITIVE_INFINITY) * concurrent <= capacity) return undefined;
   const tasks = fit.executors * app.executor.cores;
   return {
     code: 'oversubscribed',
     severity: 'warning',
     message: `YARN counts memory only, and starts ${fit.executors} executors with ${tasks} cores on each worker's ${worker.node.vcpus} vCPUs: ${Number((tasks / worker.node.vcpus).toFixed(2))} to a vCPU.`,
-    ...fixFrom(
-      [capping, dominant, cheaperWorker(evaluation), largerHeap(evaluation)],
-      runs,
-      'Make the executors larger.',
-      (result) => (result === capping?.result ? 'no more executors than there are cores for' : workerOutcome(result)),
-    ),
+    cure: () => oversubscribedCure(evaluation, Math.floor(capacity / concurrent)),
     about: ['executorMem', 'calculator'],
   };
 };
