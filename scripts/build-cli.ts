@@ -14,8 +14,8 @@ const PACKAGES_APART = [
   '@rgrove/parse-xml',
   'cli-progress',
   'csv-parse/browser/esm/sync',
+  'js-yaml',
   'mathjs/number',
-  'yaml',
   'zstddec/stream',
 ];
 

@@ -2,6 +2,7 @@
 import { createScanner, printParseErrorCode, visit } from 'jsonc-parser/lib/esm/main.js';
 import { SizerError } from '../core/errors.js';
 import { type Document, limitDepth, MAX_DEPTH, tooDeep } from './document.js';
+import { LineTree } from './line-tree.js';
 
 const CAUSES: Readonly<Record<string, string>> = {
   InvalidSymbol: 'text stands outside straight double quotes',
@@ -28,12 +29,12 @@ export function readJson(text: string, file: string, again: () => string = held(
     throw syntaxError(text, file);
   }
   limitDepth(value, file);
-  let lineOf: Document['lineOf'] | undefined;
+  let lines: LineTree | undefined;
   return {
     value,
     lineOf(path) {
-      lineOf ??= linesOf(again());
-      return lineOf(path);
+      lines ??= linesOf(again());
+      return lines.lineOf([0, ...path]);
     },
   };
 }
@@ -61,37 +62,15 @@ function syntaxError(text: string, file: string): SizerError {
   return invalid('it holds a character that JSON does not allow');
 }
 
-interface Located {
-  line: number;
-  isMap?: boolean;
-  children?: Map<string, Located>;
-}
-
 /** Scans a valid text only as far as it is asked about: sizes mostly stand above the bulk of a file. */
-function linesOf(text: string): Document['lineOf'] {
+function linesOf(text: string): LineTree {
   const scanner = createScanner(text, true);
-  const top: Located = { line: 1, children: new Map() };
-  const open = [top];
-  let keyed: Located | undefined;
-  const scan = (): void => {
+  return new LineTree((tree) => {
     scanner.scan();
     const sign = text[scanner.getTokenOffset()];
     if (sign === ',' || sign === ':') return;
-    if (sign === '}' || sign === ']' || sign === undefined) return void open.pop();
-    const { children, isMap } = open.at(-1) ?? top;
-    const node = keyed ?? { line: scanner.getTokenStartLine() + 1 };
-    if (!keyed) children?.set(isMap ? scanner.getTokenValue() : String(children.size), node);
-    keyed = isMap && !keyed ? node : undefined;
-    if (sign === '{' || sign === '[') open.push(Object.assign(node, { isMap: sign === '{', children: new Map() }));
-  };
-  return (path) => {
-    let node = top;
-    for (const key of [0, ...path].map(String)) {
-      while (!node.children?.has(key) && (node === keyed || open.includes(node))) scan();
-      const child = node.children?.get(key);
-      if (!child) break;
-      node = child;
-    }
-    return node.line;
-  };
+    if (sign === '}' || sign === ']' || sign === undefined) return tree.close();
+    const opens = sign === '{' ? 'map' : sign === '[' ? 'list' : undefined;
+    tree.add(scanner.getTokenStartLine() + 1, scanner.getTokenValue(), opens);
+  });
 }

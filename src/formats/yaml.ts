@@ -1,71 +1,130 @@
-import { isMap, isNode, isScalar, isSeq, LineCounter, parseAllDocuments, visit, type Document as Yaml } from 'yaml';
+import {
+  CORE_SCHEMA,
+  constructFromEvents,
+  defineMappingTag,
+  defineScalarTag,
+  defineSequenceTag,
+  EVENT_ID,
+  type Event,
+  floatCoreTag,
+  getScalarValue,
+  intCoreTag,
+  legacyMapTag,
+  mergeTag,
+  NOT_RESOLVED,
+  parseEvents,
+  type ScalarTagDefinition,
+  seqTag,
+  strTag,
+  YAMLException,
+} from 'js-yaml';
 import { SizerError } from '../core/errors.js';
-import { type Document, limitDepth, type Path, tooDeep } from './document.js';
+import { sum } from '../core/numbers.js';
+import { type Document, limitDepth, MAX_DEPTH, tooDeep } from './document.js';
+import { LineTree } from './line-tree.js';
+import { lineFinder } from './lines.js';
 
 const MAX_MB = 16;
-const MAX_ALIASES = 10_000;
+/** The values that aliases may add to a file. */
+const MAX_ALIASED = 1_000_000;
 
 /** The library's own messages quote the input, which may hold a password. */
-const CAUSES: Readonly<Record<string, string>> = {
-  BAD_INDENT: 'the indentation is wrong, or a bracket never closes',
-  TAB_AS_INDENT: 'a tab is used to indent',
-  MISSING_CHAR: 'a quote, colon, comma or dash is missing',
-  BAD_DQ_ESCAPE: 'a backslash in double quotes must be doubled',
-  BAD_SCALAR_START: 'a value that starts with this character needs quotes',
-  BLOCK_AS_IMPLICIT_KEY: 'the indentation is wrong, or a value with a colon needs quotes',
-  MULTILINE_IMPLICIT_KEY: 'a key has no colon',
-};
+const CAUSES: readonly [RegExp, string][] = [
+  [/^tab characters/, 'a tab is used to indent'],
+  [/^bad indentation/, 'the indentation is wrong, or a value with a colon or a special first character needs quotes'],
+  [/^deficient indentation|^unexpected end/, 'a quote or a bracket never closes, or the indentation is wrong'],
+  [/^can not read a block|^expected ':'/, 'a key has no colon'],
+  [/^missed comma/, 'a comma is missing'],
+  [/^unknown escape|^expected hexadecimal/, 'a backslash in double quotes must be doubled'],
+  [/^unidentified alias/, 'an alias has no anchor'],
+  [/merge/, 'an alias cannot be merged'],
+  [/non-printable|JSON character/, 'it holds a control character'],
+];
 
-/** Each document that is not empty. A number that would lose its spelling, such as 2.10 or 2.0, stays text. */
+/** A number that would lose its spelling, such as 2.10 or 2.0, stays text. */
+function spelt(tag: ScalarTagDefinition<number>): ScalarTagDefinition {
+  return {
+    ...tag,
+    resolve(source, isExplicit, name) {
+      const value = tag.resolve(source, isExplicit, name);
+      return value === NOT_RESOLVED || String(value) === source ? value : source;
+    },
+  };
+}
+
+/** A tag that a tool of the user's gives a meaning to is passed over. A `{{ template }}` has a map for a key. */
+const SCHEMA = CORE_SCHEMA.withTags(
+  mergeTag,
+  legacyMapTag,
+  spelt(intCoreTag),
+  spelt(floatCoreTag),
+  defineScalarTag('', { ...strTag, matchByTagPrefix: true }),
+  defineSequenceTag('', { ...seqTag, matchByTagPrefix: true }),
+  defineMappingTag('', { ...legacyMapTag, matchByTagPrefix: true }),
+);
+
+/** Each document that is not empty. Of a repeated key the last wins, as in gcloud and Beam. */
 export function readYaml(text: string, file: string): Document[] {
   if (text.length > MAX_MB * 2 ** 20) {
     throw new SizerError('limit-exceeded', `YAML may hold at most ${MAX_MB} MB.`, { where: { file } });
   }
-  const lineCounter = new LineCounter();
-  const lineAt = (offset: number): number => lineCounter.linePos(offset).line;
-  // Looking for repeated keys takes quadratic time; the last one wins, as in gcloud and Beam.
-  const options = { lineCounter, merge: true, uniqueKeys: false, prettyErrors: false, logLevel: 'error' } as const;
   try {
-    return parseAllDocuments(text, options).flatMap((yaml) => {
-      const [error] = yaml.errors;
-      if (error?.code === 'RESOURCE_EXHAUSTION') throw tooDeep(file);
-      if (error) throw invalid(CAUSES[error.code] ?? 'something unexpected stands here', file, lineAt(error.pos[0]));
-      const value = plainValue(yaml, file);
-      return value === null ? [] : [{ value, lineOf: (path: Path) => lineAt(offsetOf(yaml, path)) }];
+    const events = parseEvents(text, { maxDepth: MAX_DEPTH + 2 });
+    const values = constructFromEvents(events, {
+      source: text,
+      schema: SCHEMA,
+      json: true,
+      maxTotalMergeKeys: MAX_ALIASED,
+    });
+    if (events.some(({ type }) => type === EVENT_ID.ALIAS) && sizeOf(values) > events.length + MAX_ALIASED) {
+      const message = `Its aliases expand past the limit of ${MAX_ALIASED} values.`;
+      throw new SizerError('limit-exceeded', message, { where: { file } });
+    }
+    const lines = linesOf(events, text);
+    return values.flatMap((value, index): Document[] => {
+      limitDepth(value, file);
+      return value === null ? [] : [{ value, lineOf: (path) => lines.lineOf([index, 0, ...path]) }];
     });
   } catch (error) {
-    if (error instanceof SizerError) throw error;
-    if (error instanceof RangeError) throw tooDeep(file);
-    throw invalid(`an alias has no anchor or cannot be merged, or aliases expand past ${MAX_ALIASES} values`, file);
+    throw error instanceof SizerError ? error : refusal(error, file);
   }
 }
 
-function invalid(cause: string, file: string, line?: number): SizerError {
-  return new SizerError('unreadable-input', `It is not valid YAML: ${cause}.`, { where: { file, line } });
-}
-
-function plainValue(yaml: Yaml, file: string): unknown {
-  visit(yaml, {
-    Scalar(_key, node) {
-      if (typeof node.value === 'number' && String(node.value) !== node.source) node.value = node.source;
-    },
+function refusal(error: unknown, file: string): SizerError {
+  const { reason = '', mark } = error instanceof YAMLException ? error : {};
+  // An alias inside its own anchor overflows the stack.
+  if (error instanceof RangeError || reason.startsWith('nesting exceeded')) return tooDeep(file);
+  const cause = CAUSES.find(([pattern]) => pattern.test(reason))?.[1] ?? 'something unexpected stands here';
+  return new SizerError('unreadable-input', `It is not valid YAML: ${cause}.`, {
+    where: { file, line: mark && mark.line + 1 },
   });
-  const value = yaml.toJS({ maxAliasCount: MAX_ALIASES });
-  limitDepth(value, file);
-  return value;
 }
 
-function offsetOf(yaml: Yaml, path: Path): number {
-  let node: unknown = yaml.contents;
-  let offset = yaml.contents?.range?.[0] ?? 0;
-  for (const key of path) {
-    const pair = isMap(node)
-      ? node.items.findLast((item) => isScalar(item.key) && String(item.key.value) === String(key))
-      : undefined;
-    const marker = isSeq(node) ? node.items[Number(key)] : pair?.key;
-    if (!isNode(marker)) break;
-    offset = marker.range?.[0] ?? offset;
-    node = pair ? pair.value : marker;
-  }
-  return offset;
+/** The number of values, were every alias written out. */
+function sizeOf(value: unknown, known = new Map<object, number>()): number {
+  if (typeof value !== 'object' || value === null) return 1;
+  const size = known.get(value) ?? 1 + sum(Object.values(value), (inner) => sizeOf(inner, known));
+  known.set(value, size);
+  return size;
+}
+
+/** Each document is a list of its one value. All is scanned at once, since a repeated key may stand anywhere. */
+function linesOf(events: Event[], text: string): LineTree {
+  return new LineTree((tree) => {
+    const lineAt = lineFinder(text);
+    let offset = 0;
+    // An empty value has no offset of its own.
+    const lineFrom = (start: number): number => {
+      offset = Math.max(offset, start);
+      return lineAt(offset);
+    };
+    for (const event of events) {
+      if (event.type === EVENT_ID.POP) tree.close();
+      else if (event.type === EVENT_ID.DOCUMENT) tree.add(lineFrom(0), '', 'list');
+      else if (event.type === EVENT_ID.ALIAS) tree.add(lineFrom(event.anchorStart), '');
+      else if (event.type === EVENT_ID.SCALAR) tree.add(lineFrom(event.valueStart), getScalarValue(text, event));
+      else tree.add(lineFrom(event.start), '', event.type === EVENT_ID.MAPPING ? 'map' : 'list');
+    }
+    tree.close();
+  });
 }

@@ -18,7 +18,7 @@ describe('the launcher', () => {
     const probe = `const read = (name) => fs.readFileSync('dist/cli/' + name);
       const isRejected = (name) => new vm.Script(read(name).toString('latin1'), { cachedData: read(name + '.cache') }).cachedDataRejected;
       console.log(JSON.stringify(process.argv.slice(1).filter(isRejected)))`;
-    expect(bundles).toEqual(expect.arrayContaining(['recommend.js', join('packages', 'yaml.js')]));
+    expect(bundles).toEqual(expect.arrayContaining(['recommend.js', join('packages', 'js_yaml.js')]));
     expect(execFileSync(process.execPath, ['-e', probe, ...bundles], { env: {}, encoding: 'utf8' })).toBe('[]\n');
   });
 

@@ -1,4 +1,6 @@
+import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
+import { isPair, LineCounter, parseDocument, stringify } from 'yaml';
 import { readJson } from '../../src/formats/json.js';
 import { readYaml } from '../../src/formats/yaml.js';
 
@@ -34,9 +36,49 @@ describe('YAML', () => {
     expect([['c'], ['c', 1, 'd'], ['c', 0, 'e']].map(documents[1].lineOf)).toEqual([6, 8, 7]);
   });
 
+  it('reads what another parser reads, and finds each key on its line', () => {
+    const word = fc.stringMatching(/^[a-z][\w :#'-]{0,8}$/);
+    const { tree } = fc.letrec((tie) => ({
+      value: fc.oneof(
+        { maxDepth: 4 },
+        word,
+        fc.nat(),
+        fc.constantFrom(null, true, 'a\nb\n'),
+        tie('tree'),
+        fc.array(tie('tree'), { maxLength: 3 }),
+      ),
+      tree: fc.dictionary(word, tie('value'), { minKeys: 1, maxKeys: 4, noNullPrototype: true }),
+    }));
+    const law = (value, indentSeq, nullStr) => {
+      const text = `# note\n${stringify(value, { indentSeq, nullStr, aliasDuplicateObjects: false })}`;
+      const lineCounter = new LineCounter();
+      const [document] = readYaml(text, 'f');
+      expect(document.value).toEqual(value);
+      const compare = ({ items = [] }, path) =>
+        items.forEach((item, index) => {
+          const [marker, inner] = isPair(item) ? [item.key, item.value] : [item, item];
+          const own = [...path, isPair(item) ? item.key.value : index];
+          expect(document.lineOf(own), text).toBe(lineCounter.linePos(marker.range[0]).line);
+          compare(inner, own);
+        });
+      compare(parseDocument(text, { lineCounter }).contents, []);
+    };
+    fc.assert(fc.property(tree, fc.boolean(), fc.constantFrom('', 'null'), law), { seed: 20270102, numRuns: 200 });
+  });
+
+  it('takes merges, repeated keys, unknown tags and templates', () => {
+    const text =
+      'a: &a {x: 1}\nb:\n  <<: *a\nc: 1\nc: !vault 2\nd: !!python/tuple [1]\ne: {{ size }}\nf: !own {y: 2}\n';
+    const [{ value, lineOf }] = readYaml(text, 'f');
+    expect(value).toMatchObject({ b: { x: 1 }, c: '2', d: [1], f: { y: 2 } });
+    expect([['c'], ['f', 'y'], ['b', 'x']].map(lineOf)).toEqual([5, 8, 2]);
+  });
+
   const laughs = Array.from({ length: 30 }, (_, n) => `a${n + 1}: &a${n + 1} [*a${n}, *a${n}]`).join('\n');
   it.each([
     ['a: 1\n\tb: secret', /^It is not valid YAML: [a-z ,]+\.$/, 2],
+    ['a: 1\nb: "secret\nc: 2\n', /a quote or a bracket never closes/, 3],
+    ['a: *secret', /an alias has no anchor/, 1],
     [`a0: &a0 [x]\n${laughs}`, /aliases expand/, undefined],
     ['a: &a [*a, *a]', /200 levels|aliases/, undefined],
     ['['.repeat(1e4) + ']'.repeat(1e4), /200 levels/, undefined],

@@ -1,4 +1,4 @@
-import { literalPattern } from '../read/lines.js';
+import { literalPattern } from '../lines.js';
 import type { Edit } from './edits.js';
 
 /** What stands between a key and its value in settings, commands, XML, YAML and Terraform. */

@@ -1,13 +1,13 @@
-import { stringify } from 'yaml';
+import { dump } from 'js-yaml';
 import { SizerError } from '../../core/errors.js';
 import { clusterResource, policyResource } from './cluster.js';
 import { type ClusterPlan, clusterName } from './names.js';
 
 export const PROJECT_PLACEHOLDER = 'PROJECT_ID';
 
-/** gcloud reads YAML 1.1, in which more words need quotes. */
+/** gcloud reads YAML 1.1, in which more words need quotes. `dump` quotes for every version. */
 function yamlFile(importWords: string, region: string, resource: object): string {
-  const body = stringify(resource, { version: '1.1', aliasDuplicateObjects: false, lineWidth: 0 });
+  const body = dump(resource, { noRefs: true, lineWidth: -1, quoteStyle: 'double', skipInvalid: true });
   return `# gcloud dataproc ${importWords} --region=${region} --source=FILE\n${body}`;
 }
 

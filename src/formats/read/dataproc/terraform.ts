@@ -1,8 +1,8 @@
 import { SizerError } from '../../../core/errors.js';
 import type { Path } from '../../document.js';
+import { lineFinder, literalPattern } from '../../lines.js';
 import { readProfile } from '../datafusion/profile.js';
 import { Field } from '../field.js';
-import { lineFinder, literalPattern } from '../lines.js';
 import type { Part } from '../parts.js';
 import { readCluster } from './description.js';
 import { readPolicy } from './policy.js';

@@ -1,7 +1,7 @@
 import type { Place } from '../../../core/findings.js';
 import { DEFAULT_RULE, requestOf } from '../../../spark/request.js';
+import { lineFinder } from '../../lines.js';
 import { Layer } from '../layer.js';
-import { lineFinder } from '../lines.js';
 import type { Part } from '../parts.js';
 import { Passage, phrase, WINDOW } from './passage.js';
 

@@ -1,9 +1,9 @@
 import type { XmlElement, XmlError } from '@rgrove/parse-xml';
 import { SizerError } from '../../../core/errors.js';
 import { MAX_DEPTH, tooDeep } from '../../document.js';
+import { lineFinder } from '../../lines.js';
 import { type Entry, entryOf, Field } from '../field.js';
 import { Layer } from '../layer.js';
-import { lineFinder } from '../lines.js';
 import type { Part, YarnPart } from '../parts.js';
 import { readManagerReply } from './manager.js';
 import { setYarnProperties, YARN_KEYS } from './properties.js';
