@@ -5,8 +5,6 @@ import { inert, wrap } from './plain-text.js';
 import type { TableBlock } from './view.js';
 
 const GAP = '  ';
-/** cli-table3 lays out in quadratic time, so a long table is drawn in slices of equal column widths. */
-const SLICE_ROWS = 20;
 const BORDERS =
   'top top-mid top-left top-right bottom bottom-mid bottom-left bottom-right left left-mid mid mid-mid right right-mid';
 const CHARS = { ...Object.fromEntries(BORDERS.split(' ').map((name) => [name, ''])), middle: GAP };
@@ -18,10 +16,11 @@ export function textTable({ columns, rows }: TableBlock, width: number): { head:
   const widest = (texts: string[]): number => texts.reduce((most, text) => Math.max(most, stringWidth(text)), 1);
   const sizes = titles.map((title, index) => {
     const body = cells.map((row) => row[index] ?? '');
-    const titleWords = title.split(' ');
+    const [titleWord, cell] = [widest(title.split(' ')), widest(body)];
+    const cellWord = widest(body.join(' ').split(' '));
     return {
-      width: widest([title, ...body]),
-      floors: [widest([...titleWords, ...body]), widest([...titleWords, ...body.flatMap((text) => text.split(' '))])],
+      width: Math.max(widest([title]), cell),
+      floors: [Math.max(titleWord, cell), Math.max(titleWord, cellWord)],
     };
   });
   let excess = sum(sizes, (size) => size.width + GAP.length) - GAP.length - width;
@@ -34,17 +33,25 @@ export function textTable({ columns, rows }: TableBlock, width: number): { head:
     }
   }
   const colWidths = sizes.map((size) => size.width);
-  const draw = (slice: string[][]): string[] => {
-    const drawn = new Table({
-      chars: CHARS,
-      colWidths,
-      colAligns: columns.map(({ numeric }) => (numeric ? 'right' : 'left')),
-      style: { head: [], border: [], 'padding-left': 0, 'padding-right': 0 },
-    });
-    drawn.push(...slice.map((row) => row.map((text, index) => wrap(text, colWidths[index] ?? 0).join('\n'))));
+  const colAligns = columns.map(({ numeric }) => (numeric ? 'right' : 'left'));
+  // cli-table3 lays out in quadratic time, so each row is a table of its own.
+  const drawWrapped = (row: string[]): string[] => {
+    const style = { head: [], border: [], 'padding-left': 0, 'padding-right': 0 };
+    const drawn = new Table({ chars: CHARS, colWidths, colAligns, style });
+    drawn.push(row.map((text, index) => wrap(text, colWidths[index] ?? 0).join('\n')));
     return drawn.toString().split('\n');
   };
-  const body: string[] = [];
-  for (let from = 0; from < cells.length; from += SLICE_ROWS) body.push(...draw(cells.slice(from, from + SLICE_ROWS)));
-  return { head: draw([titles]), body };
+  // A row with nothing to wrap needs only padding, in a twentieth of the time.
+  const draw = (row: string[]): string[] => {
+    let line = '';
+    for (let index = 0; index < colWidths.length; index++) {
+      const text = row[index] ?? '';
+      const spare = (colWidths[index] ?? 0) - stringWidth(text);
+      if (spare < 0) return drawWrapped(row);
+      line +=
+        (index > 0 ? GAP : '') + (colAligns[index] === 'right' ? ' '.repeat(spare) + text : text + ' '.repeat(spare));
+    }
+    return [line];
+  };
+  return { head: drawWrapped(titles), body: cells.flatMap(draw) };
 }

@@ -1,4 +1,4 @@
-import { bySeverity, type Finding } from '../core/findings.js';
+import { bySeverity, type Finding, type Severity } from '../core/findings.js';
 import { parseOptions } from '../core/options.js';
 import { recorderInto, type Step } from '../core/steps.js';
 import { type Options, type SizingOptions, sizingSchema } from '../platforms/options.js';
@@ -34,6 +34,7 @@ export type PutOffFinding = Finding & { laterFix?(): string };
 
 export interface Judging {
   rules?: readonly Rule[];
+  only?: Severity;
   /** Leaves each fix that takes trials empty, behind `laterFix`: a summary of many clusters shows only a few. */
   putsOffFixes?: boolean;
 }
@@ -69,9 +70,11 @@ export function reportOn(options: Options, judging?: Judging): Report {
 }
 
 /** An evaluation's figures with their findings. */
-export function judged(evaluation: Evaluation, { rules = RULES, putsOffFixes }: Judging = {}): Report {
+export function judged(evaluation: Evaluation, { rules = RULES, only, putsOffFixes }: Judging = {}): Report {
   const figures = figuresOf(evaluation);
-  const drafts = rules.flatMap((rule) => rule(evaluation, figures));
+  const drafts = rules
+    .flatMap((rule) => rule(evaluation, figures))
+    .filter((draft) => !only || draft?.severity === only);
   return Object.assign(figures, { findings: placed(drafts, evaluation.site.options, putsOffFixes) });
 }
 

@@ -4,28 +4,27 @@ import type { Options } from '../platforms/options.js';
 import { withHeadroom } from '../platforms/worker.js';
 import { HADOOP_AM_SHARE, neededShare } from '../yarn/am-share.js';
 import { assured } from './capacity.js';
-import { judged, reportOn } from './check.js';
+import { type Judging, judged, reportOn } from './check.js';
 import { applicationMasters, startingQueue } from './cluster-report.js';
 import { type Evaluation, evaluate } from './evaluate.js';
-import type { Rule } from './findings/rule.js';
 import type { Report } from './report.js';
 
 /** Data Fusion's default cluster runs with this share, so Dataproc's unpublished default is no lower. */
 const PROVEN_AM_SHARE = 0.23;
 
 /** The report on a chosen cluster, with the settings that make it hold. */
-export function planOf(options: Options, rules?: readonly Rule[]): Report {
+export function planOf(options: Options, judging?: Judging): Report {
   const evaluation = evaluate(options);
   const cap = executorCap(evaluation);
   const amShare = safeAmShare(evaluation);
-  if (!cap && !amShare && !options.explain) return judged(evaluation, { rules });
+  if (!cap && !amShare && !options.explain) return judged(evaluation, judging);
   return reportOn(
     {
       ...options,
       ...(cap && { conf: { ...options.conf, [capKey(evaluation.app)]: String(cap) } }),
       ...(amShare && { amShare }),
     },
-    { rules },
+    judging,
   );
 }
 

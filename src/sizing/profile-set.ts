@@ -5,7 +5,7 @@ import { field, parseOptions, refuse, whole } from '../core/options.js';
 import { listed } from '../core/words.js';
 import { type Options, without } from '../platforms/options.js';
 import { briefOf } from './brief.js';
-import { reportOn, unparsableSizes } from './check.js';
+import { type Judging, reportOn, unparsableSizes } from './check.js';
 import { choose, searchOf } from './choose.js';
 import { cheapestCover } from './cover.js';
 import { REFUSAL_RULES } from './findings/spark-settings.js';
@@ -177,12 +177,13 @@ function profileFor(
   kinds: Kind[],
 ): { plan: Report; assignments: Assignment[] } {
   const name = `sized-${workers}x-${machine.replace('custom-', '')}-${disk}gb`;
-  const placed = kinds.map((kind) => ({
-    kind,
-    report: planOf({ ...without(kind.brief, ['workerCpus']), name, machine, workers, disk }),
-  }));
+  const planFor = ({ brief }: Kind, judging: Judging): Report =>
+    planOf({ ...without(brief, ['workerCpus']), name, machine, workers, disk }, judging);
+  const placed = kinds.map((kind) => ({ kind, report: planFor(kind, { rules: [] }) }));
   const reports = placed.map(({ report }) => report);
-  const largest = reports.reduce((a, b) => (b.executor.requestMb > a.executor.requestMb ? b : a));
+  const { kind: ofLargest, report: largest } = placed.reduce((a, b) =>
+    b.report.executor.requestMb > a.report.executor.requestMb ? b : a,
+  );
   const { settings } = reports.reduce((a, b) =>
     (b.cluster?.amShareNeeded ?? 0) > (a.cluster?.amShareNeeded ?? 0) ? b : a,
   );
@@ -202,7 +203,7 @@ function profileFor(
       ...present,
     })),
   );
-  const findings = largest.findings.filter(({ severity }) => severity === 'error');
+  const findings = planFor(ofLargest, { only: 'error' }).findings;
   return {
     plan: { ...largest, settings: { spark: Object.fromEntries(spark), cluster: settings.cluster }, findings },
     assignments,

@@ -39,7 +39,7 @@ export function recommendFor(options: Options, count = CHOICES): Recommendation 
   const chosen = choose(search, count);
   // In the cheapest cluster for a workload, filling an idle core would only cost more.
   const rules = search.workload ? RULES.filter((rule) => rule !== idleCores) : RULES;
-  const plans = chosen.map((cluster) => planOf(cluster, rules));
+  const plans = chosen.map((cluster) => planOf(cluster, { rules }));
   const [first] = plans;
   if (!first || !chosen[0]) return { plans, findings: [nothingFits(brief)] };
   const advice = executorAdvice({ ...brief, masterMachine: search.master.name }, first);

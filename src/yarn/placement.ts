@@ -1,4 +1,4 @@
-import { range, sum } from '../core/numbers.js';
+import { sum } from '../core/numbers.js';
 import { type Calculator, type Container, started, usable, type YarnNode } from './node.js';
 
 /** Like nodes. */
@@ -101,10 +101,15 @@ function partsOf(tenants: Tenant[]): number[][] {
   if (cached) return cached;
   let subsets = [[0]];
   for (const { count } of tenants) {
-    const counts = range(0, count);
-    subsets = subsets.flatMap((parts) =>
-      counts.map((n) => parts.flatMap((part) => counts.slice(0, n + 1).map((taken) => part * (count + 1) + taken))),
-    );
+    const wider: number[][] = [];
+    for (const parts of subsets) {
+      for (let n = 0; n <= count; n++) {
+        const own: number[] = [];
+        for (const part of parts) for (let taken = 0; taken <= n; taken++) own.push(part * (count + 1) + taken);
+        wider.push(own);
+      }
+    }
+    subsets = wider;
   }
   if (partsCache.size >= MAX_CACHED) partsCache.clear();
   partsCache.set(key, subsets);
@@ -156,15 +161,23 @@ function searchLoss(
   };
   const joined = (first: Losses, second: Losses): Losses =>
     parts.map((choices, whole) => bestSplit(first, second, whole, choices));
-  // Like nodes are taken by halves, so that 16 of them need three joins.
+  // Like nodes are taken by halves, so that 8 of them need two joins.
   const pieces = (one: Losses, nodes: number): Losses[] => {
     if (nodes < 2) return nodes === 1 ? [one] : [];
     const half = pieces(one, Math.floor(nodes / 2)).reduce(joined);
     return nodes % 2 === 0 ? [half, half] : [half, half, one];
   };
   const onNoNode = parts.map((_, index) => (index === 0 ? 0 : IMPOSSIBLE));
+  // With a node for each tenant, their number is no limit: a subset is one node's part and any placement of the rest.
+  const unlimited = (one: Losses): Losses => {
+    const losses = [...onNoNode];
+    for (let whole = 1; whole < parts.length; whole++)
+      losses[whole] = bestSplit(losses, one, whole, parts[whole] ?? []);
+    return losses;
+  };
   const all: Losses[] = [];
-  for (const { node, count } of groups) all.push(...pieces(onNode(node), Math.min(count, total)));
+  for (const { node, count } of groups)
+    all.push(...(count >= total ? [unlimited(onNode(node))] : pieces(onNode(node), count)));
   const last = all.pop() ?? onNoNode;
   // The last join matters only for the whole set of tenants.
   const loss = bestSplit(all.length > 0 ? all.reduce(joined) : onNoNode, last, parts.length - 1, parts.at(-1) ?? []);

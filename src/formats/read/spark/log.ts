@@ -3,7 +3,7 @@ import { DEFAULT_RULE, requestOf } from '../../../spark/request.js';
 import { lineFinder } from '../../lines.js';
 import { Layer } from '../layer.js';
 import type { Part } from '../parts.js';
-import { Passage, phrase, WINDOW } from './passage.js';
+import { Passage, phrase, sieveOf, WINDOW } from './passage.js';
 
 type Role = 'executor' | 'driver';
 
@@ -48,11 +48,11 @@ const SYMPTOMS = {
 
 /** The first of each kind of sizing error in a log, and what its lines tell of the application. */
 export function readLog(text: string, file: string): Part[] {
-  const lineAt = lineFinder(text);
+  const [lineAt, mayHold] = [lineFinder(text), sieveOf(text)];
   // Every application waits a little, so waiting is a fault only where the log ends with it.
   const hasStarted = text.lastIndexOf('state: RUNNING') > text.lastIndexOf('state: ACCEPTED');
   const find = (...wordings: string[]): Passage | undefined => {
-    for (const pattern of wordings.map(phrase)) {
+    for (const pattern of wordings.filter(mayHold).map(phrase)) {
       for (const { index } of text.matchAll(pattern)) {
         const before = text.slice(Math.max(0, index - 300), index);
         // A comment in a script or in settings may quote an old error.

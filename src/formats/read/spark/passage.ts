@@ -24,6 +24,16 @@ export function phrase(words: string): RegExp {
   return Object.assign(phrases.get(words) as RegExp, { lastIndex: 0 });
 }
 
+/** Up to this length, compiling a phrase takes longer than looking for its words. */
+const SHORT_TEXT = 2 ** 17;
+
+/** A quick test of whether a phrase can be in the text. */
+export function sieveOf(text: string): (words: string) => boolean {
+  if (text.length > SHORT_TEXT) return () => true;
+  const unwrapped = text.replaceAll('\n', '').toLowerCase();
+  return (words) => words.split(' ').every((word) => word in TOKENS || unwrapped.includes(word.toLowerCase()));
+}
+
 /** The text from where a message starts. */
 export class Passage {
   constructor(
