@@ -2,7 +2,6 @@
 // Runs the bundle of the command from V8's code cache, which halves its time. Under another Node than the one that
 // built it, V8 rejects the cache and compiles the source.
 const { existsSync, readFileSync } = require('node:fs');
-const { createRequire } = require('node:module');
 const { join } = require('node:path');
 const { Script } = require('node:vm');
 
@@ -16,7 +15,7 @@ function load(bundle) {
     filename,
     cachedData: readFileSync(`${filename}.cache`),
   });
-  const resolve = (id) => (id.startsWith('packages/') ? load(id) : createRequire(filename)(id));
+  const resolve = (id) => (id.startsWith('packages/') ? load(id) : require(id));
   loaded.set(bundle, module);
   script.runInThisContext()(resolve, module, module.exports, filename);
   return module.exports;

@@ -54,7 +54,7 @@ async function write(path: string, text: string): Promise<void> {
   await writeFile(`${FOLDER}/${path}`, text);
 }
 
-/** One function expression, which bin/sizer.js compiles and calls. */
+/** One function expression, which bin/sizer.js compiles, and calls with its own `require`. */
 async function bundle(name: string, options: BuildOptions): Promise<Metafile> {
   const { outputFiles, metafile } = await build({
     ...options,
@@ -62,9 +62,9 @@ async function bundle(name: string, options: BuildOptions): Promise<Metafile> {
     metafile: true,
     write: false,
     supported: { 'dynamic-import': false },
-    define: { 'import.meta.url': '__url' },
+    define: { 'import.meta': '__meta' },
     banner: {
-      js: '(function(require,module,exports,__filename){"use strict";const __url=require("node:url").pathToFileURL(__filename).href;',
+      js: '(function(require,module,exports,__filename){"use strict";const __meta={get url(){return require("node:url").pathToFileURL(__filename).href}};',
     },
     footer: { js: '})' },
   });
@@ -78,14 +78,14 @@ export async function buildCli(shared: BuildOptions): Promise<Metafile[]> {
   for (const [region, rates] of Object.entries(prices.regions)) {
     await write(`prices/${region}.json`, JSON.stringify(rates));
   }
-  const data = lazyData((region) => `require("./prices/${region}.json")`);
+  const data = lazyData((region) => `require("../${FOLDER}/prices/${region}.json")`);
   return Promise.all([
     ...PACKAGES_APART.map((name) => bundle(bundleOf(name), { ...shared, entryPoints: [name] })),
     ...[...Object.keys(COMMANDS), 'no-command'].map((name) =>
       bundle(name, {
         ...shared,
         entryPoints: ['src/cli/main.ts'],
-        external: [...(shared.external ?? []), './prices/*'],
+        external: [...(shared.external ?? []), `../${FOLDER}/prices/*`],
         plugins: [onlyCommand(name), noChildProcess, data, asciiWidth],
       }),
     ),

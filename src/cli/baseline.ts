@@ -16,8 +16,8 @@ const result: z.ZodMiniType = z
   .check(z.refine((found) => Object.keys(found).length > 0));
 
 /** An earlier `--json` result. */
-export async function readBaseline(file: string): Promise<WithFindings> {
-  const text = decodeText(await readBytes(file));
+export function readBaseline(file: string): WithFindings {
+  const text = decodeText(readBytes(file));
   try {
     const baseline = JSON.parse(text);
     result.parse(baseline);

@@ -3,6 +3,6 @@ import { readPriceFile } from '../formats/prices/read.js';
 import { decodeText } from '../formats/text.js';
 import { readBytes } from './files.js';
 
-export async function readContract(path: string): Promise<PriceFile> {
-  return readPriceFile(decodeText(await readBytes(path)), path);
+export function readContract(path: string): PriceFile {
+  return readPriceFile(decodeText(readBytes(path)), path);
 }

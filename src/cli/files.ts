@@ -1,15 +1,15 @@
-import { createReadStream } from 'node:fs';
 import { SizerError } from '../core/errors.js';
+import { chunksAt } from '../formats/descriptor.js';
 import { MAX_FILE_BYTES, tooLarge } from '../formats/file-limit.js';
 import { causeOf } from '../formats/system-error.js';
 
 /** A whole file, or standard input for `-`. */
-export async function readBytes(path: string): Promise<Uint8Array> {
+export function readBytes(path: string): Uint8Array {
   const where = { file: path };
-  const chunks: Buffer[] = [];
+  const chunks: Uint8Array[] = [];
   let length = 0;
   try {
-    for await (const chunk of path === '-' ? process.stdin : createReadStream(path, { highWaterMark: 2 ** 20 })) {
+    for (const chunk of chunksAt(path)) {
       chunks.push(chunk);
       length += chunk.length;
       if (length > MAX_FILE_BYTES) break;

@@ -5,7 +5,6 @@ import type { SizingOptions } from '../platforms/options.js';
 import { inert } from '../render/plain-text.js';
 import { renderTerminal } from '../render/terminal.js';
 import { diffLines, fixView } from '../render/views/fix.js';
-import { writeFixed } from './fix-out.js';
 import { presentChecked } from './input-check.js';
 import { inputFiles } from './input-files.js';
 import { parseHcl, refuseIfIncomplete, reportUnreadable } from './inputs.js';
@@ -16,7 +15,7 @@ import { print, remark, screenOf } from './streams.js';
 export async function fixInputs(command: Command, options: SizingOptions): Promise<void> {
   const { out, force, emit, json, format = 'table', ignore } = command.opts();
   if (out && emit) throw new SizerError('invalid-option', 'Give --out or --emit, not both.', { option: 'out' });
-  const inputs = await inputFiles(command.args, reportUnreadable);
+  const inputs = inputFiles(command.args, reportUnreadable);
   refuseIfIncomplete();
   const ignored = String(ignore ?? '')
     .toLowerCase()
@@ -32,7 +31,7 @@ export async function fixInputs(command: Command, options: SizingOptions): Promi
     remark(renderTerminal(fixView(fix, ignored, false), screenOf('stderr')));
   } else await present(command, result, () => fixView(fix, ignored, true));
   if (!out || fix.changes.length === 0) return;
-  if (files.length > 0) return writeFixed(files, out, force);
+  if (files.length > 0) return (await import('./fix-out.js')).writeFixed(files, out, force);
   const message =
     'Nothing was written: not all of these changes can be made in the files given, or one is not UTF-8. Make them by hand, or use --fix --emit to write a new file.';
   throw new SizerError('write-failed', message, { option: 'out' });

@@ -29,7 +29,7 @@ class FileOnDisk implements InputFile {
 }
 
 /** The files behind the arguments, each once. */
-export async function inputFiles(paths: string[], onError: OnError): Promise<InputFile[]> {
+export function inputFiles(paths: string[], onError: OnError): InputFile[] {
   const found = new Map<string, InputFile>();
   for (const name of new Set(paths)) {
     const stats = name === '-' ? undefined : attempt(name, (path) => statSync(path), onError);
@@ -42,7 +42,8 @@ export async function inputFiles(paths: string[], onError: OnError): Promise<Inp
         if (!found.has(real + sep + path)) found.set(real + sep + path, new FileOnDisk(prefix + path, true));
       }
     } else if (stats || name === '-') {
-      await readBytes(name).then((content) => found.set(name, { name, content }), onError);
+      const content = attempt(name, readBytes, onError);
+      if (content) found.set(name, { name, content });
     }
   }
   return [...found.values()];

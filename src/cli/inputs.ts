@@ -32,7 +32,7 @@ export function refuseIfIncomplete(): void {
 
 /** What the files describe. Empty if none could be read, which has then been said. */
 export async function readSubjects(command: Command, options: SizingOptions, searching = false): Promise<Subject[]> {
-  const files = await inputFiles(command.args, reportUnreadable);
+  const files = inputFiles(command.args, reportUnreadable);
   if (files.length >= MANY_FILES) await tuneEngine('manyFiles');
   const { subjects, errors, skipped } = await readInputs(files, options, { parseHcl, searching });
   errors.forEach(reportUnreadable);

@@ -44,7 +44,7 @@ export async function judge(command: Command, result: object): Promise<void> {
     for (const code of ignore) explain({ code });
     dropFindings(result, ignore);
   }
-  const known = baseline ? await (await import('./baseline.js')).readBaseline(baseline) : undefined;
+  const known = baseline ? (await import('./baseline.js')).readBaseline(baseline) : undefined;
   const failures = countFailures(result as WithFindings, failOn, known);
   if (known) remark(`${plural(failures, 'new finding')} at ${failOn} or above since the baseline.\n`);
   if (failures > 0) process.exitCode ||= 1;

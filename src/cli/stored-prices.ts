@@ -66,6 +66,6 @@ export async function loadPrices(path: string | undefined): Promise<PriceFile | 
   const stored = readStored();
   const fallback = stored && !isOutdated(stored) ? stored : undefined;
   if (path === undefined) return fallback;
-  const own = await (await import('./contract-prices.js')).readContract(path);
+  const own = (await import('./contract-prices.js')).readContract(path);
   return { ...own, ...(fallback && { fallback }) };
 }

@@ -27,8 +27,16 @@ const ROWS = table.rows as Omit<Image, 'name' | 'arm'>[];
 export const IMAGE_VERSIONS: readonly string[] = ROWS.map((row) => row.version);
 export const DEFAULT_IMAGE: string = table.default;
 
+/** Every evaluation asks, and nearly always for the same one. */
+let last: { text: string; image: Image } | undefined;
+
 /** Takes `2.2`, `2.2-ubuntu22`, `2.2.84-debian12` or `3.0.0-RC2-debian13`. */
 export function findImage(text: string = DEFAULT_IMAGE): Image {
+  if (last?.text !== text) last = { text, image: parseImage(text) };
+  return last.image;
+}
+
+function parseImage(text: string): Image {
   const [, version, suffix] = /^(\d+\.\d+)(?:\.\d+)?(?:-rc\d+)?(?:-([a-z0-9-]+))?$/.exec(text) ?? [];
   const row = ROWS.find((image) => image.version === (version ?? `${text}.0`));
   if (!row) throw unknownName('image', version ?? text, IMAGE_VERSIONS, { option: 'image' });

@@ -53,5 +53,5 @@ export function textTable({ columns, rows }: TableBlock, width: number): { head:
     }
     return [line];
   };
-  return { head: drawWrapped(titles), body: cells.flatMap(draw) };
+  return { head: draw(titles), body: cells.flatMap(draw) };
 }

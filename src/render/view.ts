@@ -55,9 +55,14 @@ export interface View {
   records: CsvRecord[];
 }
 
-/** Builds a view from blocks of which some may be absent. */
-export function view(blocks: (Block | false | undefined)[], records: CsvRecord[]): View {
-  return { blocks: blocks.filter((block) => block !== false && block !== undefined), records };
+/** Builds a view from blocks of which some may be absent. Only CSV reads the records, so many are given as a function. */
+export function view(blocks: (Block | false | undefined)[], records: CsvRecord[] | (() => CsvRecord[])): View {
+  return {
+    blocks: blocks.filter((block) => block !== false && block !== undefined),
+    get records() {
+      return Array.isArray(records) ? records : records();
+    },
+  };
 }
 
 export function findingsBlock(findings: Finding[]): Block | undefined {

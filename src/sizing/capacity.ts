@@ -55,7 +55,12 @@ export function workersFor(
   const each = load.accepted ? usable(node, load.executor, load.calculator) : 0;
   if (each === 0) return undefined;
   const floor = Math.max(atLeast, Math.ceil(executors / each));
-  return smallest(floor, atMost, (count) => assured(load, [{ node, count }]) >= executors);
+  if (floor > atMost) return undefined;
+  const onFloor = assured(load, [{ node, count: floor }]);
+  if (onFloor >= executors) return floor;
+  // Once the other containers all find room, a further worker adds no more than an empty one runs.
+  const added = onFloor > 0 ? Math.ceil((executors - onFloor) / each) : 1;
+  return smallest(floor + added, atMost, (count) => assured(load, [{ node, count }]) >= executors);
 }
 
 /** The memory that all the runs' other containers take. */

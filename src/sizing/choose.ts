@@ -58,7 +58,7 @@ function cheapestWorkers({ site, app }: Search, count: number): Options[] {
   const sizes = range(FIRST_VCPUS, MAX_VCPUS);
   const multiples = sizes.filter((vcpus) => vcpus % app.executor.cores === 0);
   const found: Found[] = [];
-  for (const vcpus of workerCpus ? [workerCpus] : [...multiples, ...sizes]) {
+  for (const vcpus of workerCpus ? [workerCpus] : new Set([...multiples, ...sizes])) {
     const first = bestWorker(site, app, vcpus, goal);
     if (!first) continue;
     const larger = range(1, Math.min(count - 1, MAX_DOUBLINGS)).map((doublings) => vcpus * 2 ** doublings);

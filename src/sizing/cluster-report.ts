@@ -18,7 +18,7 @@ export function clusterReport(evaluation: Evaluation, cluster: ClusterFit): Clus
   const { singleNode = false, efm = false, hours, localSsds, concurrent = 1 } = site.options;
   const workers = workerFleet(site, worker, cluster);
   const fleet = wholeFleet(site, worker, master, cluster);
-  const largestFleet = wholeFleet(site, worker, master, atLargest(cluster));
+  const largestFleet = cluster.policy ? wholeFleet(site, worker, master, atLargest(cluster)) : fleet;
   const cost = fleet && costOf(site, fleet);
   const usdPerHour = cost ? totalOf(cost) : null;
   const workersUsd = workers

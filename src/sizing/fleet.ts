@@ -20,15 +20,17 @@ export function masterVms({ options }: Site, machine: Machine): Vms {
 
 /** The workers' VMs. Undefined if a machine is unknown. */
 export function workerFleet(site: Site, worker: Worker, { primaries, secondaries, others }: Layout): Vms[] | undefined {
-  const groups = [
-    { ...worker, count: primaries, spot: false },
-    { ...worker, count: secondaries, spot: site.spot },
-    ...others,
+  const { machine, gpu } = worker;
+  if (!machine) return undefined;
+  const fleet = [
+    workerVms(site, { machine, gpu }, primaries),
+    workerVms(site, { machine, gpu }, secondaries, site.spot),
   ];
-  const fleet = groups.flatMap(({ machine, gpu, count, spot }) =>
-    machine ? [workerVms(site, { machine, gpu }, count, spot)] : [],
-  );
-  return fleet.length === groups.length ? fleet : undefined;
+  for (const { machine, gpu, count, spot } of others) {
+    if (!machine) return undefined;
+    fleet.push(workerVms(site, { machine, gpu }, count, spot));
+  }
+  return fleet;
 }
 
 /** Every VM of the cluster. A single node is its own master, and plain YARN's masters are not known. */

@@ -5,10 +5,11 @@ import { field, parseOptions, refuse, whole } from '../core/options.js';
 import { listed } from '../core/words.js';
 import { type Options, without } from '../platforms/options.js';
 import { briefOf } from './brief.js';
-import { type Judging, reportOn, unparsableSizes } from './check.js';
+import { type Judging, refusalsOf, unparsableSizes } from './check.js';
 import { choose, searchOf } from './choose.js';
+import { clusterReport } from './cluster-report.js';
 import { cheapestCover } from './cover.js';
-import { REFUSAL_RULES } from './findings/spark-settings.js';
+import { evaluate } from './evaluate.js';
 import { nothingFits } from './nothing-fits.js';
 import { planOf } from './plan.js';
 import { type ProfileOffer, profileOffers } from './profile-offers.js';
@@ -116,7 +117,10 @@ function keyOf({ name, hours, origins = {}, prices, ...options }: Options): stri
 function kindsOf(pipelines: Options[]): { kinds: Kind[]; findings: SizingFinding[] } {
   const findings: SizingFinding[] = [];
   const alike = new Map<string, Options[]>();
-  for (const options of pipelines) alike.get(keyOf(options))?.push(options) ?? alike.set(keyOf(options), [options]);
+  for (const options of pipelines) {
+    const key = keyOf(options);
+    alike.get(key)?.push(options) ?? alike.set(key, [options]);
+  }
   const sized = [...alike.values()].flatMap((group) => {
     const [options = {}] = group;
     const outcome = needOf(options);
@@ -159,10 +163,11 @@ function needOf(options: Options): { brief: Options; present: Present } | Sizing
   }
   const unparsable = unparsableSizes(options);
   if (unparsable) return unparsable;
-  const { findings, workload, cluster } = reportOn(without(options, ['series', 'concurrent']), {
-    rules: REFUSAL_RULES,
-  });
-  if (findings.length > 0) return findings;
+  const evaluation = evaluate(without(options, ['series', 'concurrent']));
+  const refused = refusalsOf(evaluation);
+  if (refused.length > 0) return refused;
+  const { workload } = evaluation;
+  const cluster = evaluation.cluster && clusterReport(evaluation, evaluation.cluster);
   const present = { presentExecutors: cluster?.usableExecutors ?? 0, presentUsdPerHour: cluster?.usdPerHour ?? null };
   const executors = workload?.executorsPerRun ?? Math.max(1, present.presentExecutors);
   const brief = {

@@ -168,11 +168,16 @@ function searchLoss(
     return nodes % 2 === 0 ? [half, half] : [half, half, one];
   };
   const onNoNode = parts.map((_, index) => (index === 0 ? 0 : IMPOSSIBLE));
-  // With a node for each tenant, their number is no limit: a subset is one node's part and any placement of the rest.
+  // With a node for each tenant, any part can be repeated on as many nodes as the tenants last for.
   const unlimited = (one: Losses): Losses => {
     const losses = [...onNoNode];
-    for (let whole = 1; whole < parts.length; whole++)
-      losses[whole] = bestSplit(losses, one, whole, parts[whole] ?? []);
+    one.forEach((loss, part) => {
+      // Most parts do no more on one node than their pieces do on several.
+      if (loss <= (losses[part] ?? 0)) return;
+      for (const rest of parts[parts.length - 1 - part] ?? []) {
+        losses[rest + part] = Math.max(losses[rest + part] ?? 0, (losses[rest] ?? 0) + loss);
+      }
+    });
     return losses;
   };
   const all: Losses[] = [];

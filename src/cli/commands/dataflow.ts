@@ -16,6 +16,7 @@ import { gpusView } from '../../render/views/dataflow/gpus.js';
 import { planView } from '../../render/views/dataflow/plan.js';
 import { printFile } from '../emit.js';
 import { tuneEngine } from '../engine.js';
+import { readBytes } from '../files.js';
 import { addFlags, type FlagSpec, type Flags, optionsOf, PRICE_FLAGS } from '../flags.js';
 import { withExamples } from '../help.js';
 import { addOutputFlags, GATE_FLAGS, present } from '../output.js';
@@ -89,11 +90,8 @@ function subcommand(parent: Command, name: string, summary: string, groups: Grou
 async function inputOf(command: Command, paths: string[]): Promise<Flags> {
   const options: Flags = { today: new Date().toISOString().slice(0, 10), ...(await optionsOf(command)) };
   if (paths.length === 0) return options;
-  const [{ readBytes }, { readDataflow }] = await Promise.all([
-    import('../files.js'),
-    import('../../formats/dataflow/read.js'),
-  ]);
-  const files = await Promise.all(paths.map(async (name) => ({ name, content: await readBytes(name) })));
+  const { readDataflow } = await import('../../formats/dataflow/read.js');
+  const files = paths.map((name) => ({ name, content: readBytes(name) }));
   if (sum(files, ({ content }) => content.length) > LARGE_BYTES) await tuneEngine('onePass');
   const sdk = (options.sdk as string | undefined)?.toLowerCase() as Sdk | undefined;
   return { ...options, input: await readDataflow(files, { sdk, beam: options.beam as string | undefined }) };

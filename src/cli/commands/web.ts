@@ -41,7 +41,7 @@ async function refuseToLose(file: string, force: boolean): Promise<void> {
   const refusal = (message: string): SizerError => new SizerError('write-failed', message, { where: { file } });
   if (found && !found.isFile()) throw refusal('It is not a file. Give a name such as sizer.html.');
   if (!found || found.size === 0 || force) return;
-  const head = new TextDecoder().decode((await readBytes(file)).subarray(0, HEAD_BYTES));
+  const head = new TextDecoder().decode(readBytes(file).subarray(0, HEAD_BYTES));
   if (!head.includes(`<meta name="generator" content="${PAGE_GENERATOR}"`)) {
     throw refusal('It exists and is not a sizer page; --force replaces it.');
   }

@@ -1,4 +1,3 @@
-import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { SizerError } from '../../core/errors.js';
 import { sum } from '../../core/numbers.js';
@@ -81,7 +80,7 @@ async function startThread(
   batch: Batch,
   keep: (done: [number, Outcome]) => void,
 ): Promise<{ ended: Promise<unknown>; stop(): void }> {
-  const { Worker } = await import('node:worker_threads');
+  const [{ Worker }, { createRequire }] = await Promise.all([import('node:worker_threads'), import('node:module')]);
   const built = dirname(createRequire(import.meta.url).resolve('sizer/node'));
   const worker = new Worker(join(built, 'event-log-worker.js'), { workerData: batch, execArgv: [] });
   const ended = new Promise((resolve, reject) => worker.on('message', keep).on('error', reject).on('exit', resolve));

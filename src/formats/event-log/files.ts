@@ -1,12 +1,11 @@
-import { closeSync, openSync, readdirSync, readSync, statSync } from 'node:fs';
+import { readdirSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { SizerError } from '../../core/errors.js';
 import type { Run } from '../../history/run.js';
-import { whenReady } from '../descriptor.js';
+import { chunksAt } from '../descriptor.js';
 import { causeOf } from '../system-error.js';
 import { MAX_LOGS, tooLarge } from './limits.js';
 
-const CHUNK_BYTES = 2 ** 16;
 const ROLLING_PART = /^events_(\d{1,9})_(.+?)(?:\.(?:zstd|zst|lz4|snappy|lzf|gz))?(\.compact)?$/;
 /** Hadoop's checksums and markers, and the status file of a rolling log. */
 const NOT_A_LOG = /^(\.|_SUCCESS$|appstatus_)/;
@@ -86,10 +85,8 @@ function logOf(group: string[]): LogFiles {
 
 /** A file's bytes, or those of standard input for `-`. Synchronous, as the zstd decoder demands. */
 export function* chunksOf(file: string, onRead: (bytes: number) => void): Generator<Uint8Array> {
-  let descriptor = 0;
   try {
-    if (file !== '-') descriptor = openSync(file, 'r');
-    for (let chunk = nextChunk(descriptor); chunk.length > 0; chunk = nextChunk(descriptor)) {
+    for (const chunk of chunksAt(file)) {
       onRead(chunk.length);
       yield chunk;
     }
@@ -98,21 +95,5 @@ export function* chunksOf(file: string, onRead: (bytes: number) => void): Genera
       ? 'sizer reads local files. Pipe the log in: gcloud storage cat gs://BUCKET/LOG | sizer analyze -'
       : `Cannot read it: ${causeOf(error)}.`;
     throw new SizerError('unreadable-input', message, { where: { file } });
-  } finally {
-    if (descriptor !== 0) closeSync(descriptor);
-  }
-}
-
-function nextChunk(descriptor: number): Uint8Array {
-  const buffer = Buffer.allocUnsafe(CHUNK_BYTES);
-  try {
-    return buffer.subarray(
-      0,
-      whenReady(() => readSync(descriptor, buffer)),
-    );
-  } catch (error) {
-    // Windows ends a pipe with an error.
-    if ((error as NodeJS.ErrnoException).code === 'EOF') return buffer.subarray(0, 0);
-    throw error;
   }
 }

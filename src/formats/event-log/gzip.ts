@@ -1,4 +1,3 @@
-import { pipeline, Readable } from 'node:stream';
 import { constants, createGunzip } from 'node:zlib';
 import { SizerError } from '../../core/errors.js';
 import { type ByteStream, corrupt } from './byte-stream.js';
@@ -6,8 +5,19 @@ import { type ByteStream, corrupt } from './byte-stream.js';
 export async function* decode(input: ByteStream): AsyncGenerator<Uint8Array> {
   // A sync flush gives what a cut file holds, where the default throws it away.
   const gunzip = createGunzip({ finishFlush: constants.Z_SYNC_FLUSH, chunkSize: 2 ** 17 });
+  const chunks = input.rest();
+  const feed = (failure?: Error | null): void => {
+    try {
+      const { done, value } = failure ? chunks.return(undefined) : chunks.next();
+      if (done) gunzip.end();
+      else gunzip.write(value, feed);
+    } catch (error) {
+      gunzip.destroy(error as Error);
+    }
+  };
+  feed();
   try {
-    yield* pipeline(Readable.from(input.rest(), { objectMode: false }), gunzip, () => {});
+    yield* gunzip;
   } catch (error) {
     throw error instanceof SizerError ? error : corrupt('gzip');
   }

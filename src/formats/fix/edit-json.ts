@@ -10,6 +10,8 @@ export function editJson(json: string, edit: Edit): string | undefined {
   } catch {
     // The library throws where a path meets a value that holds nothing, such as null.
     return undefined;
+  } finally {
+    parsed = undefined;
   }
 }
 
@@ -43,9 +45,12 @@ function edited(json: string, edit: Edit): string | undefined {
   });
 }
 
+/** An edit looks at one text several times. */
+let parsed: { json: string; root?: Node } | undefined;
+
 function nodeAt(json: string, path: Path): Node | undefined {
-  const root = parseTree(json);
-  return root && findNodeAtLocation(root, [...path]);
+  if (parsed?.json !== json) parsed = { json, root: parseTree(json) };
+  return parsed.root && findNodeAtLocation(parsed.root, [...path]);
 }
 
 /** An application's detail holds its configuration as text, so a path may lead into a string. */

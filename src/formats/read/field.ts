@@ -50,6 +50,14 @@ export function textIn(value: unknown): string | undefined {
   return (value !== undefined && typeof value !== 'object' && String(value).trim()) || undefined;
 }
 
+const snakeCases = new Map<string, string>();
+
+function snakeCase(name: string): string {
+  const spelt = snakeCases.get(name) ?? name.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
+  snakeCases.set(name, spelt);
+  return spelt;
+}
+
 /** A path from its end, which is cheaper to extend than a list. */
 interface Trail {
   key: string | number;
@@ -127,9 +135,12 @@ export class Field {
 
   /** The first of these names that is there, in camelCase or in Terraform's spelling, where a block is a list of one. */
   block(...names: string[]): Field {
-    const spellings = names.flatMap((name) => [name, name.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`)]);
-    const found = this.get(spellings.find((name) => this.get(name).exists) ?? names[0] ?? '');
-    return Array.isArray(found.value) ? found.get(0) : found;
+    for (const name of names) {
+      const own = this.get(name);
+      const found = own.exists ? own : this.get(snakeCase(name));
+      if (found.exists) return Array.isArray(found.value) ? found.get(0) : found;
+    }
+    return this.get(names[0] ?? '');
   }
 
   place(key?: string): Place {

@@ -64,7 +64,7 @@ function reportsView(reports: FileReport[]): View {
   const waste = ` Idle cores and memory cost ${dollars(wasted)} ${timed ? 'over the hours given' : 'for an hour of each'}.`;
   const failing = reports.filter(hasError).length;
   const errors = `${failing || 'none'} ${failing > 1 ? 'have' : 'has'} an error`;
-  const { blocks } = view(
+  return view(
     [
       { kind: 'headline', text: `${reports.length} checked; ${errors}.${wasted > 0 ? waste : ''}` },
       table(['Name', 'Worker', 'Heap', 'Executors', '$/hour', timed ? '$ wasted' : '$/hour wasted'], rows, 2),
@@ -72,15 +72,8 @@ function reportsView(reports: FileReport[]): View {
       assumed > 0 && { kind: 'footnote', text: assumption },
       ...footnotes(reports.map((report) => (report.worker ? report : undefined))),
     ],
-    [],
+    () => recordsOf(reports),
   );
-  return {
-    blocks,
-    // Only CSV reads them, and there may be thousands.
-    get records() {
-      return recordsOf(reports);
-    },
-  };
 }
 
 /** The rows left out, and the prices used. */
@@ -164,6 +157,6 @@ export function manyPlansView({
       ...groupedFindings(reports),
       ...footnotes(reports.map(({ plans }) => plans[0])),
     ],
-    reports.flatMap(({ name, plans: [plan] }) => (plan ? [reportRecord({ ...plan, name })] : [])),
+    () => reports.flatMap(({ name, plans: [plan] }) => (plan ? [reportRecord({ ...plan, name })] : [])),
   );
 }
