@@ -21,7 +21,16 @@ export async function measure(): Promise<Row[]> {
   try {
     return [
       ...commandRows([
-        { name: 'The example log', args: ['analyze', pathOf('../examples/nightly-events.gz')], limit: 3 },
+        {
+          name: 'The example log, 723 kB in gzip',
+          args: ['analyze', pathOf('../examples/nightly-events.gz')],
+          limit: 3,
+        },
+        {
+          name: 'A small log in zstd',
+          args: ['analyze', pathOf('../test/formats/event-log/fixtures/small.zstd')],
+          limit: 3,
+        },
       ]),
       ...(await dataprocRows(folder)),
       ...largeRows(folder),

@@ -45,16 +45,23 @@ export function measure(): Row[] {
     const log = join(scratch, 'long.log');
     const [line, error] = readFileSync(example('last-night.log'), 'utf8').split('\n');
     writeFileSync(log, `${`${line}\n`.repeat(500_000)}${error}\n`);
-    const [parsed = 0, checked = 0, json = 0, tenfold = 0, read = 0, scanned = 0] = interleaved(
+    const clusters = join(scratch, 'clusters.yaml');
+    const cluster = readFileSync(example('cluster.yaml'), 'utf8');
+    const nth = (_: unknown, index: number): string =>
+      `---\n${cluster.replace('nightly', `c${index}`).replace('numInstances: 6', `numInstances: ${2 + (index % 20)}`)}`;
+    writeFileSync(clusters, Array.from({ length: 300 }, nth).join(''));
+    const team = ['pipelines', 'profiles', 'hours.csv'].map(example);
+    const [parsed = 0, checked = 0, json = 0, grouped = 0, tenfold = 0, read = 0, scanned = 0] = interleaved(
       [
         node(['-e', PARSE_ONLY, some]),
         node([SIZER, 'check', some]),
         node([SIZER, 'check', some, '--json']),
+        node([SIZER, 'recommend', some, '--profiles', '3']),
         node([SIZER, 'check', many]),
         node(['-e', "require('fs').readFileSync(process.argv[1], 'utf8').split('\\n')", log]),
         node([SIZER, 'check', log]),
       ],
-      5,
+      9,
     );
     const parsing = { name: 'reading and parsing them', ms: parsed };
     return [
@@ -64,11 +71,16 @@ export function measure(): Row[] {
           args: ['check', example('pipelines/orders.json'), example('profiles/large.json')],
           limit: 3,
         },
+        { name: 'check three pipelines, with profiles and hours', args: ['check', ...team], limit: 3 },
+        { name: 'recommend two profiles for them', args: ['recommend', ...team, '--profiles', '2'], limit: 3 },
+        { name: 'check a pipeline with --fix', args: ['check', example('pipelines/orders.json'), '--fix'], limit: 3 },
         { name: 'check an error message', args: ['check', example('last-night.log')], limit: 3 },
         { name: 'check a cluster in YAML', args: ['check', example('cluster.yaml')], limit: 5 },
+        { name: 'check a list of 300 clusters in YAML', args: ['check', clusters] },
       ]),
       ratioRow('check 1,000 pipelines', checked, parsing, 3),
       ratioRow('check 1,000 pipelines, as JSON', json, parsing),
+      ratioRow('recommend three profiles for them', grouped, parsing),
       ratioRow('check 10,000 pipelines', tenfold, { name: '1,000', ms: checked }, 10),
       ratioRow('check a 44 MB log', scanned, { name: 'splitting it into lines', ms: read }),
     ];

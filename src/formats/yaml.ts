@@ -64,10 +64,12 @@ const SCHEMA = CORE_SCHEMA.withTags(
 );
 
 /** Each document that is not empty. Of a repeated key the last wins, as in gcloud and Beam. */
-export function readYaml(text: string, file: string): Document[] {
-  if (text.length > MAX_MB * 2 ** 20) {
+export function readYaml(pasted: string, file: string): Document[] {
+  if (pasted.length > MAX_MB * 2 ** 20) {
     throw new SizerError('limit-exceeded', `YAML may hold at most ${MAX_MB} MB.`, { where: { file } });
   }
+  // A copy from a web page has spaces that do not break.
+  const text = pasted.replaceAll('\u00a0', ' ');
   try {
     const events = parseEvents(text, { maxDepth: MAX_DEPTH + 2 });
     const values = constructFromEvents(events, {

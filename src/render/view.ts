@@ -3,7 +3,7 @@ import type { Finding } from '../core/findings.js';
 /** What fills a part of a bar. Each kind has its own glyph and pattern, so colour is never the only signal. */
 export type SegmentKind = 'heap' | 'overhead' | 'rounding' | 'other' | 'idle' | 'outside';
 
-export interface Column {
+interface Column {
   title: string;
   /** Numbers stand right-aligned. */
   numeric?: boolean;

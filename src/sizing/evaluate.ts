@@ -18,7 +18,7 @@ import { type Workload, workloadOf } from './workload.js';
 export const MIN_WORKERS = 2;
 
 /** What an empty worker runs. */
-export interface Fit {
+interface Fit {
   executors: number;
   usableExecutors: number;
   idleCores: number | null;

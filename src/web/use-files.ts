@@ -11,7 +11,7 @@ import type { FieldState } from './use-fields.js';
 const MAX_MB = 256;
 
 /** The files given so far, which live in memory only, and what came of them. */
-export interface Loaded extends Reading {
+interface Loaded extends Reading {
   files: InputFile[];
   chosen?: Subject;
   taken?: Taken;

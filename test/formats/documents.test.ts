@@ -66,6 +66,10 @@ describe('YAML', () => {
     fc.assert(fc.property(tree, fc.boolean(), fc.constantFrom('', 'null'), law), { seed: 20270102, numRuns: 200 });
   });
 
+  it('takes the spaces of a copy from a web page', () => {
+    expect(readYaml('a:\n\u00a0\u00a0b:\u00a01\n', 'f')[0].value).toEqual({ a: { b: 1 } });
+  });
+
   it('takes merges, repeated keys, unknown tags and templates', () => {
     const text =
       'a: &a {x: 1}\nb:\n  <<: *a\nc: 1\nc: !vault 2\nd: !!python/tuple [1]\ne: {{ size }}\nf: !own {y: 2}\n';

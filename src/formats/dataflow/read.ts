@@ -97,7 +97,7 @@ async function documentsOf(whole: string, file: string): Promise<Document[]> {
   const firstLine = /^[^\S\n]{0,100}([^\s#].{0,200})/m.exec(text)?.[1] ?? '';
   if (!YAML_KEY.test(text) || !YAML_START.test(firstLine)) return [];
   try {
-    return (await import('../yaml.js')).readYaml(text.replaceAll('\u00a0', ' '), file);
+    return (await import('../yaml.js')).readYaml(text, file);
   } catch (error) {
     if (!/\{[%{]/.test(text) || !(error instanceof SizerError)) throw error;
     throw new SizerError('unreadable-input', 'It is a Jinja template. Fill it in first.', { where: error.where });

@@ -23,7 +23,8 @@ export interface Batch {
   counters: BigInt64Array;
 }
 
-export const [NEXT_LOG, BYTES_READ] = [0, 1];
+const NEXT_LOG = 0;
+export const BYTES_READ = 1;
 
 /** Analyses logs of the batch until none is left. */
 export async function* work(

@@ -59,7 +59,7 @@ export function wasteTableView({ rows }: WasteTable): View {
   const cell = ({ worker, executor }: Figures): string => {
     const { usableExecutors: count, vcpus, yarnMemoryMb } = worker;
     const idleMemory = percent(1 - (count * executor.requestMb) / yarnMemoryMb);
-    return count === 0 ? 'none' : `${count} ${(vcpus ?? 0) - count * executor.cores}c ${idleMemory.padStart(3)}`;
+    return count === 0 ? 'none' : `${count}/${(vcpus ?? 0) - count * executor.cores}/${idleMemory}`;
   };
   const executors =
     rows[0]?.cells.map(
@@ -67,11 +67,11 @@ export function wasteTableView({ rows }: WasteTable): View {
     ) ?? [];
   const cells = rows.map(({ cells }) => [cells[0] ? workerName(cells[0]) : '', ...cells.map(cell)]);
   const sample = rows[0]?.cells[0];
-  const text =
-    "Each cell is an empty worker: its usable executors, its idle cores (c), and the share of YARN's memory that they do not ask for.";
+  const title = 'Usable executors/idle cores/idle memory, on an empty worker';
+  const text = "Idle memory is the share of YARN's memory that the executors do not ask for.";
   return view(
     [
-      table(['Machine', ...executors], cells),
+      { ...table(['Machine', ...executors], cells), title },
       { kind: 'footnote', text },
       ...(sample ? basisNotes({ ...sample, prices: undefined }) : []),
     ],
