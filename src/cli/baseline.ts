@@ -1,6 +1,8 @@
 import * as z from 'zod/mini';
 import { SizerError } from '../core/errors.js';
-import { SEVERITIES } from '../core/findings.js';
+import { bySeverity, SEVERITIES } from '../core/findings.js';
+import { plural } from '../core/words.js';
+import type { InputCode } from '../formats/codes.js';
 import { decodeText } from '../formats/text.js';
 import { readBytes } from './files.js';
 import type { WithFindings } from './gate.js';
@@ -26,5 +28,32 @@ export function readBaseline(file: string): WithFindings {
     throw new SizerError('unreadable-input', '--baseline takes the --json output of an earlier run.', {
       where: { file },
     });
+  }
+}
+
+/** A change that loses this share of the task slots is worth a warning. */
+const NOTABLE_LOSS = 1 / 3;
+
+/** Adds a finding to each report that runs far fewer tasks than it did: its other findings may all be old ones. */
+export function noteLosses(result: WithFindings, baseline: WithFindings): void {
+  const earlier = new Map<unknown, WithFindings[]>();
+  for (const old of baseline.reports ?? [baseline]) earlier.get(old.name)?.push(old) ?? earlier.set(old.name, [old]);
+  for (const report of result.reports ?? [result]) {
+    const { name, file, cluster, workload, findings } = report;
+    if (cluster && workload && cluster.usableExecutors >= workload.executors) continue;
+    const part = cluster ? 'cluster' : 'worker';
+    const slotsOf = (each: WithFindings): number => Number(each[part]?.usableExecutors) * Number(each.executor?.slots);
+    // Of several reports of one name, the smallest is the one that cannot raise a false alarm.
+    const [before = 0] = (earlier.get(name) ?? []).map(slotsOf).sort((a, b) => a - b);
+    const now = slotsOf(report);
+    if (!(before - now > 0 && before - now >= before * NOTABLE_LOSS)) continue;
+    findings?.push({
+      code: 'lost-slots' satisfies InputCode,
+      severity: 'warning',
+      message: `The ${part} has ${plural(now, 'task slot')}, and had ${before} in the baseline.`,
+      fix: 'Undo the change or, if it is meant, make a new baseline.',
+      ...(file && { where: { file } }),
+    });
+    findings?.sort(bySeverity);
   }
 }

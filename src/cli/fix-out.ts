@@ -16,7 +16,9 @@ export async function writeFixed(files: { name: string; text: string }[], out: s
   const isFolder = /[\\/]$/.test(out) || (await stat(out).catch(absent))?.isDirectory();
   if (!isFolder && files.length > 1) {
     const names = files.map(({ name }) => name);
-    throw fault(`The fix changes ${listed(names, 'and')}, so --out must name a folder, such as fixed/.`);
+    throw fault(
+      `The fix changes ${listed(names, 'and')}, so --out must name a folder. A new one ends with a slash: ${out}/`,
+    );
   }
   const targets = files.map((file) => ({
     ...file,

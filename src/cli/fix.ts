@@ -32,7 +32,6 @@ export async function fixInputs(command: Command, options: SizingOptions): Promi
   } else await present(command, result, () => fixView(fix, ignored, true));
   if (!out || fix.changes.length === 0) return;
   if (files.length > 0) return (await import('./fix-out.js')).writeFixed(files, out, force);
-  const message =
-    'Nothing was written: not all of these changes can be made in the files given, or one is not UTF-8. Make them by hand, or use --fix --emit to write a new file.';
+  const message = `Nothing was written: ${fix.obstacle}. Make the changes by hand, or use --fix --emit to write a new file.`;
   throw new SizerError('write-failed', message, { option: 'out' });
 }

@@ -3,7 +3,12 @@ import { bySeverity, type Finding, type Severity } from '../core/findings.js';
 /** Any result: findings stand at its top, or in the results that it lists. */
 export interface WithFindings {
   name?: string;
+  file?: string;
   findings?: Finding[];
+  executor?: { slots?: number };
+  worker?: { usableExecutors: number };
+  cluster?: { usableExecutors: number };
+  workload?: { executors: number };
   reports?: WithFindings[];
   runs?: WithFindings[];
   plans?: WithFindings[];
@@ -40,7 +45,10 @@ export function countFailures(result: WithFindings, failOn: Severity, baseline?:
   const failing = counted(result, failOn);
   if (!baseline) return failing.length;
   const known = new Map<string, number>();
-  for (const key of counted(baseline, failOn).map(identity)) known.set(key, (known.get(key) ?? 0) + 1);
+  for (const key of counted(baseline, failOn)
+    .filter(({ finding }) => finding.code !== 'lost-slots')
+    .map(identity))
+    known.set(key, (known.get(key) ?? 0) + 1);
   return failing.map(identity).filter((key) => {
     const left = known.get(key) ?? 0;
     known.set(key, left - 1);

@@ -39,12 +39,17 @@ export function addOutputFlags(command: Command, more: readonly FlagSpec[] = [])
 /** Drops the ignored findings from the result, and sets the exit code by the rest. */
 export async function judge(command: Command, result: object): Promise<void> {
   const { ignore, failOn = 'error', baseline } = parseOptions(outputSchema, command.opts());
+  let known: WithFindings | undefined;
+  if (baseline) {
+    const { noteLosses, readBaseline } = await import('./baseline.js');
+    known = readBaseline(baseline);
+    noteLosses(result, known);
+  }
   if (ignore) {
     const { explain } = await import('../explain.js');
     for (const code of ignore) explain({ code });
     dropFindings(result, ignore);
   }
-  const known = baseline ? (await import('./baseline.js')).readBaseline(baseline) : undefined;
   const failures = countFailures(result as WithFindings, failOn, known);
   if (known) remark(`${plural(failures, 'new finding')} at ${failOn} or above since the baseline.\n`);
   if (failures > 0) process.exitCode ||= 1;

@@ -29,6 +29,12 @@ export const INPUT_CODES = {
     cause: 'A pipeline names no profile, a command holds no cluster, and a cluster holds only the name of its policy.',
     cure: 'Give the file or the flag that the finding names.',
   },
+  'lost-slots': {
+    title: 'Far fewer tasks run than in the baseline',
+    cause:
+      'Since the result given with --baseline, the cluster has lost a third or more of its task slots, and no stated workload shows the rest to be enough.',
+    cure: 'Undo the change or, if it is meant, make a new baseline.',
+  },
   'not-spark': {
     title: 'It runs no Spark executors on YARN',
     cause:

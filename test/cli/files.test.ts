@@ -105,7 +105,23 @@ describe('sizer check FILE…', { timeout: 30_000 }, () => {
       status: 1,
       stdout: expect.stringContaining('submit.sh:3: warning idle-cores'),
     });
-    expect(run(`${line} --baseline baseline.json --ignore idle-cores,idle-memory`).status).toBe(0);
+    expect(run(`${line} --baseline baseline.json --ignore idle-cores,idle-memory,lost-slots`).status).toBe(0);
+  });
+
+  it('stops a change that halves a cluster whose waste was known', () => {
+    const { read, write, run } = workspace();
+    const line = 'check pipelines profiles hours.csv --fail-on warning';
+    write('baseline.json', run(`${line} --json`).stdout);
+    const guarded = () => run(`${line} --baseline baseline.json`);
+    expect(guarded().status).toBe(0);
+    // YARN's 28,288 MB hold three containers of 9,011 MB, and one of 15,400.
+    write('pipelines/orders.json', read('pipelines/orders.json').replace('8192', '14000'));
+    expect(guarded()).toMatchObject({
+      status: 1,
+      stdout: expect.stringMatching(
+        /orders.json: warning lost-slots\s+orders: The cluster has 4 task slots, and had 10/,
+      ),
+    });
   });
 
   it('with --fix writes only where --out says', () => {

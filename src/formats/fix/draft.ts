@@ -22,7 +22,8 @@ export const NEW_PROFILE = 'sized';
 /** The files as they are being edited. */
 export class Draft {
   readonly changes: SettingChange[] = [];
-  isWhole = true;
+  /** Why the files cannot hold every change, if they cannot. */
+  obstacle?: string;
   private readonly texts = new Map<string, string>();
   private readonly seen = new Set<string>();
 
@@ -64,13 +65,18 @@ export class Draft {
       const identity = JSON.stringify([change, entry?.path, edit.into, place?.line]);
       if (this.seen.has(identity)) continue;
       this.seen.add(identity);
-      this.changes.push(change);
+      // A value that was first repaired and then resized is one change.
+      const earlier = this.changes.find(
+        ({ file, line, to }) => line && file === change.file && line === change.line && to === change.from,
+      );
+      if (earlier && change.to) earlier.to = change.to;
+      else this.changes.push(change);
       const source = place && !readOnly ? this.textOf(place.file) : undefined;
       // Bytes of another encoding were lost in reading, and would be in writing.
       const isIntact = source && !source.includes('\ufffd');
       const edited = isIntact && (JSON_START.test(source) ? editJson(source, edit) : editText(source, edit));
       if (place && edited) this.texts.set(place.file, edited);
-      this.isWhole &&= Boolean(edited);
+      if (!edited) this.obstacle ??= obstacleTo(edit, Boolean(isIntact));
       changed ||= Boolean(edited);
     }
     return changed;
@@ -81,6 +87,12 @@ export class Draft {
     if (isBuiltIn(name)) return `${JSON.stringify(builtInExport(name, NEW_PROFILE), null, 2)}\n`;
     return textOf(this.originals.find((file) => file.name === name) ?? { name, content: '' });
   }
+}
+
+function obstacleTo({ place, key, readOnly }: Edit, isIntact: boolean): string {
+  if (!place) return `none of the files can take ${key}`;
+  if (readOnly) return `${key} is in ${place.file}, which only records a cluster`;
+  return isIntact ? `sizer cannot edit ${key} in ${place.file}` : `${place.file} is neither UTF-8 nor UTF-16`;
 }
 
 function safe(text: string): string {

@@ -13,6 +13,8 @@ export interface Fix {
   changes: SettingChange[];
   /** The changed files, whole. Empty unless they hold every change. */
   files: { name: string; text: string }[];
+  /** Why there are no files, though there are changes. */
+  obstacle?: string;
   before: FilesResult;
   after: FilesResult;
 }
@@ -50,8 +52,15 @@ export async function fixFiles(
   draft.apply(edits.flat());
   const subjects = settled.map(({ subject }) => subject);
   const meant = subjects.map((subject) => checkSubject(subject, cache));
-  const isWhole = draft.isWhole && (draft.isNewProfile || agree((await read()).combined, meant));
-  return { changes: draft.changes, files: isWhole ? draft.changed() : [], before, after: checkSubjects(subjects) };
+  const isOverridden = !draft.obstacle && !draft.isNewProfile && !agree((await read()).combined, meant);
+  const obstacle = isOverridden ? 'a flag or another file would override a change' : draft.obstacle;
+  return {
+    changes: draft.changes,
+    files: obstacle ? [] : draft.changed(),
+    ...(obstacle && { obstacle }),
+    before,
+    after: checkSubjects(subjects),
+  };
 }
 
 /** A change that suits one pipeline can stop another that shares its profile. */

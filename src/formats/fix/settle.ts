@@ -1,7 +1,7 @@
 import { sum } from '../../core/numbers.js';
 import type { Options } from '../../platforms/options.js';
 import { applyChange } from '../../sizing/findings/rule.js';
-import type { SizingFinding } from '../../sizing/report.js';
+import type { Change, SizingFinding } from '../../sizing/report.js';
 import { checkSubject } from '../read/check-inputs.js';
 import type { Subject } from '../read/combine.js';
 import type { ReportCache } from '../read/report-cache.js';
@@ -27,18 +27,25 @@ export function settle(given: Subject, ignored: readonly string[], cache: Report
       finding && !finding.change ? subject.failures : subject.failures.filter((other) => other !== failure);
     subject = { ...subject, options, failures };
   }
+  const base = subject;
+  const changed = (changes: Change[]): Subject => ({ ...base, options: changes.reduce(applyChange, base.options) });
+  const weightWith = (changes: Change[]): number => weight(open(changed(changes)));
+  let made: Change[] = [];
   for (let round = 0; round < MAX_ROUNDS; round++) {
-    const findings = open(subject).filter(({ severity }) => severity === 'error' || isWhollyKnown);
-    const { options } = subject;
-    const before = weight(open(subject));
+    const before = weightWith(made);
     // A Spark property is set last, since its value may follow from the workers.
-    const better = findings
+    const better = open(changed(made))
+      .filter(({ severity }) => severity === 'error' || isWhollyKnown)
       .flatMap(({ change }) => change ?? [])
       .sort((a, b) => Number('conf' in a) - Number('conf' in b))
-      .map((change) => ({ ...subject, options: applyChange(options, change) }))
-      .find((changed) => weight(open(changed)) < before);
+      .find((change) => weightWith([...made, change]) < before);
     if (!better) break;
-    subject = better;
+    made.push(better);
   }
-  return subject;
+  // A later change can make an earlier one needless, as larger workers do an added one.
+  for (const change of made.slice(0, -1)) {
+    const others = made.filter((other) => other !== change);
+    if (weightWith(others) <= weightWith(made)) made = others;
+  }
+  return changed(made);
 }

@@ -110,7 +110,7 @@ export function placed(finding: SizingFinding, { file }: Subject): SizingFinding
 
 /** Where the model finds a message's fault in this very cluster, its finding stands for both: its fix was evaluated. */
 function withFailures(
-  { failures, options, lacks }: Subject,
+  { failures, options, lacks, hasApplication }: Subject,
   report: FileReport,
   modelled: SizingFinding[],
 ): SizingFinding[] {
@@ -119,8 +119,9 @@ function withFailures(
   const executor = evaluation || isStated(options, 'executorMem') ? report.executor : undefined;
   const cores = evaluation || isStated(options, 'executorCores') ? executor?.cores : undefined;
   const request = executor && { ...executor, cores };
+  const isOwn = request && (hasApplication || options.executorMem !== undefined);
   const diagnosed = failures.flatMap((failure) => {
-    const finding = diagnose(failure, { request, evaluation });
+    const finding = diagnose(failure, { request, evaluation, isOwn });
     const sameLimit = failure.kind !== 'threshold' || failure.maxMb === evaluation?.load.ceiling.containerMb;
     return sameLimit && modelled.some(({ code }) => code === finding.code) ? [] : [finding];
   });

@@ -24,6 +24,8 @@ export interface Subject {
   /** What is too unknown to evaluate. */
   lacks?: Lack;
   isPipeline: boolean;
+  /** Whether there is a pipeline or a command, and not just a cluster. */
+  hasApplication: boolean;
   /** Set where there is nothing but error messages. */
   messageOnly?: boolean;
   /** The file that it is mainly from. */
@@ -146,6 +148,7 @@ function subjectOf(host: Host, given: Given, pairing: Pairing): Subject {
     lacks,
     messageOnly: lacks === 'cluster' && isMessageOnly(given),
     isPipeline: app?.kind === 'pipeline',
+    hasApplication: app !== undefined,
     file: place?.file,
     runsOn: app && ((profile ?? cluster)?.name ?? (profile ?? cluster)?.place.file),
     like: undefined,

@@ -1,5 +1,5 @@
 import { SizerError } from '../../core/errors.js';
-import type { Finding } from '../../core/findings.js';
+import { type Finding, placeText } from '../../core/findings.js';
 import { nearest } from '../../core/suggest.js';
 import { quoted } from '../../core/words.js';
 import { PROFILE_NAME } from './datafusion/arguments.js';
@@ -162,7 +162,7 @@ function assignmentsByPipeline(parts: readonly Part[]): Map<string, Assignment> 
     const name = folded(baseName(row.pipeline.text));
     const first = rows.get(name);
     if (first && (first.profile?.text !== row.profile?.text || first.hours?.text !== row.hours?.text)) {
-      const message = `This pipeline has another row, on line ${first.pipeline.place.line}. Keep one.`;
+      const message = `This pipeline has another row, at ${placeText(first.pipeline.place)}. Keep one.`;
       throw new SizerError('unreadable-input', message, { where: row.pipeline.place });
     }
     rows.set(name, row);

@@ -64,15 +64,20 @@ function prepared(subject: Subject, searching: boolean): { options: Options; rem
     searching && failures.length > 0
       ? checkSubject(subject).findings.find(({ code }) => code === 'killed-physical-memory')
       : undefined;
-  if (kill?.change) {
-    options = applyChange(options, kill.change);
-    const message = 'YARN killed the executor of the files for its memory, so the plan is for one with more overhead.';
+  if (kill) {
+    const { code, change, where } = kill;
+    if (change) options = applyChange(options, change);
+    const { executorMem, driverMem, overhead } = change ?? {};
+    const heap = executorMem ? `a heap of ${executorMem} MB and ` : '';
+    const message = !change
+      ? 'YARN killed a container for its memory, which this plan does not cure.'
+      : `YARN killed ${driverMem ? 'the driver' : 'an executor'} for its memory, so the plan gives it ${heap}${overhead ? `${overhead} MB of` : 'more'} overhead.`;
     remarks.push({
-      code: kill.code,
-      severity: 'note',
+      code,
+      severity: change ? 'note' : 'warning',
       message,
       fix: 'sizer check on the same files says more.',
-      where: kill.where,
+      where,
     });
   }
   return { options, remarks };

@@ -4,7 +4,7 @@ import type { Plan, PricedPrediction, RunAnalysis } from '../../history/analysis
 import { sparkLine } from '../../history/cluster.js';
 import { bytesText } from '../../history/findings.js';
 import { gcShareOf } from '../../history/run.js';
-import { timeText } from '../../history/time.js';
+import { deadlineText, timeText } from '../../history/time.js';
 import type { Report } from '../../sizing/report.js';
 import { type Block, findingsBlock, table, type View, view } from '../view.js';
 import { sizeChart, usageChart } from './analysis-charts.js';
@@ -127,9 +127,9 @@ function notes({ plans: [plan], predictions, report, usd, deadlineMs, sparkVersi
   const caveat = 'Times are estimates: a replay sees no contention or caching.';
   if (!plan) return [{ kind: 'footnote', text: caveat }];
   const { slots, highMs, usd: planUsd } = plan.prediction;
-  const passedOver = predictions.some(
-    (row) => row.slots > slots && row.usd !== null && row.usd < (planUsd ?? 0) * (1 - NOTABLE_SAVING),
-  );
+  const cheaper = predictions.filter((row) => row.usd !== null && row.usd < (planUsd ?? 0) * (1 - NOTABLE_SAVING));
+  const passedOver = cheaper.some((row) => row.slots > slots);
+  const slower = deadlineMs === null && cheaper.findLast((row) => row.slots < slots);
   const upgrade = sparkVersion && sparkLine(plan.spark) !== sparkLine(sparkVersion);
   const cost =
     usd === null
@@ -139,6 +139,7 @@ function notes({ plans: [plan], predictions, report, usd, deadlineMs, sparkVersi
     caveat,
     deadlineMs !== null && highMs > deadlineMs && 'At the slow end of its range the plan misses the deadline.',
     passedOver && 'More slots may cost less, but not at the slow end of their range.',
+    slower && `The plan is no slower than the run; --deadline ${deadlineText(slower.durationMs)} allows a cheaper one.`,
     cost,
     upgrade && `The plan's image has Spark ${plan.spark}.`,
   ];

@@ -37,6 +37,10 @@ export function fixView({ changes, before, after }: Omit<Fix, 'files'>, ignored:
     [
       { kind: 'headline', text: `${done}${left.length > 0 ? ' Left for you:' : ''}` },
       findingsBlock(left),
+      left.some(({ code }) => code === 'unresolved-value') && {
+        kind: 'footnote',
+        text: 'While a variable hides a setting, only errors are fixed: the waste may not be real.',
+      },
       withDiff && changes.length > 0 && { kind: 'code', lines: diffLines(changes) },
       changes.some(({ file = '' }) => isBuiltIn(file)) && {
         kind: 'footnote',

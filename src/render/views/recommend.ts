@@ -163,7 +163,9 @@ function savingText(
         `The present cluster runs only ${now.usableExecutors} of the ${plan.workload?.executors} executors.`,
       );
   } else if (!isWhole && saving?.usdPerExecutorHour && now?.usdPerExecutorHour) {
-    sentences.push(`Each executor costs ${change(saving.usdPerExecutorHour, now.usdPerExecutorHour)} than now.`);
+    // The table has the price of one kind of worker.
+    const each = now.spot && now.secondaryWorkers > 0 ? 'Over primary and spot workers, each' : 'Each';
+    sentences.push(`${each} executor costs ${change(saving.usdPerExecutorHour, now.usdPerExecutorHour)} than now.`);
   }
   return sentences.length > 0 ? { kind: 'text', text: sentences.join(' ') } : undefined;
 }

@@ -65,7 +65,7 @@ const diskSize: Rule = (evaluation, { cluster }) => {
   return {
     code: 'large-disk',
     severity: known && saving / usdPerHour >= NOTABLE_DISK_SHARE ? 'warning' : 'note',
-    message: `${known ? 'The job does not shuffle, so it' : 'A job that does not shuffle'} has no use for ${disk.gb} GB disks.`,
+    message: `${known ? 'The job does not shuffle, so it' : 'If the job does not shuffle, it'} has no use for ${disk.gb} GB disks.`,
     fix: `Use ${change.disk} GB disks${known ? '' : ' (--no-shuffle)'}: ${dollars(saving)} an hour less, or ${percent(saving / usdPerHour)}.`,
     ...(known && { change }),
     about: ['disk'],

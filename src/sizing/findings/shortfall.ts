@@ -19,7 +19,7 @@ const tooFew: Rule = (evaluation) => {
   return {
     code: 'too-few-executors',
     severity: 'warning',
-    message: `${wants} ${plural(workload.executors, 'executor')}, and ${plural(cluster.workers, 'worker')} run ${span(cluster.usableExecutors, cluster.usableAtBest)}.`,
+    message: `${wants} ${plural(workload.executors, 'executor')}, and ${plural(cluster.workers, 'worker')} run ${span(cluster.usableExecutors, cluster.usableAtBest)}${cluster.executors > cluster.usableAtBest ? ' with cores of their own' : ''}.`,
     cure: () =>
       fixFrom(
         [

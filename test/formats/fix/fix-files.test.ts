@@ -1,6 +1,17 @@
 import { describe, expect, it } from 'vitest';
 import { fixFiles } from '../../../src/index.js';
-import { checked, codes, errorsOf, example, filesOf, fixture, parseHcl, pipeline, profile } from '../read/support.js';
+import {
+  checked,
+  codes,
+  errorsOf,
+  example,
+  filesOf,
+  fixture,
+  parseHcl,
+  pipeline,
+  profile,
+  stage,
+} from '../read/support.js';
 
 const large = pipeline({ resources: { memoryMB: 20480, virtualCores: 2 } });
 
@@ -36,6 +47,30 @@ describe('--fix', () => {
     expect(files).not.toEqual([]);
     expect(errorsOf(await checked(texts))).toEqual([]);
     expect((await fixed(texts, {}, ignore)).changes).toEqual([]);
+  });
+
+  it('buys no worker that larger workers make needless', async () => {
+    const stages = [stage('batchsource', 'Database', { numSplits: '3' })];
+    const a = pipeline({ resources: { memoryMB: 6144, virtualCores: 1 }, stages });
+    const { before, after } = await fixed({ a, p: profile({ workerCPUs: 4, workerNumNodes: 2, workerDiskGB: 200 }) });
+    expect(codes(before)).toEqual(expect.arrayContaining(['too-few-executors', 'idle-cores']));
+    expect([after.cluster.workers, codes(after).includes('too-few-executors')]).toEqual([2, false]);
+  });
+
+  it('shows a value that is repaired and then resized as one change', async () => {
+    const { changes } = await fixed({ a: large, p: profile({ workerMemoryMB: '16g' }) });
+    expect(changes.filter(({ to }) => to?.startsWith('workerMemoryMB'))).toMatchObject([
+      { from: 'workerMemoryMB=16g' },
+    ]);
+  });
+
+  it('says what keeps it from writing', async () => {
+    const cure = async (contents, options) => (await fixFiles(filesOf(contents), options)).obstacle;
+    expect(await cure({}, { executorMem: 300 })).toMatch(/^none of the files can take /);
+    expect(await cure({ sh: Buffer.from('# caf\u00e9\nspark-submit --executor-memory 300m a.jar', 'latin1') })).toBe(
+      'sh is neither UTF-8 nor UTF-16',
+    );
+    expect(await cure({ a: large, p: profile() })).toBeUndefined();
   });
 
   it('keeps every byte that it does not change', async () => {

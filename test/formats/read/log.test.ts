@@ -1,6 +1,7 @@
 import { describe, expect, it } from 'vitest';
+import { fixFiles } from '../../../src/index.js';
 import { describeShared, sharedJson } from '../../support/shared.js';
-import { checked, codes, example, finding } from './support.js';
+import { checked, codes, example, filesOf, finding, pipeline } from './support.js';
 
 const THRESHOLD =
   'Required executor memory (10240 MB), offHeap memory (512) MB, overhead (1024 MB), and PySpark memory (0 MB) is above the max threshold (8192 MB) of this cluster!';
@@ -84,6 +85,41 @@ describe('an error message', () => {
   it('says when the settings given are not those of the run', async () => {
     const report = await checked({ log: example('last-night.log'), c: example('cluster.yaml') }, { executorMem: '2g' });
     expect(finding(report, 'killed-physical-memory').message).toContain('a container of 2432 MB');
+  });
+
+  const killedAt = (gb, container = '') =>
+    `${container}Container killed by YARN for exceeding memory limits. ${gb} GB of ${gb} GB physical memory used.`;
+
+  it("changes no application's heap for the kill of another size of container", async () => {
+    const files = { log: killedAt(2.4), p: pipeline({ resources: { memoryMB: 4096, virtualCores: 1 } }) };
+    const { fix, change } = finding(await checked(files), 'killed-physical-memory');
+    expect([change, fix]).toEqual([undefined, expect.stringMatching(/^See that these settings reach the run/)]);
+    expect((await fixFiles(filesOf(files))).after.executor.heapMb).toBe(4096);
+  });
+
+  it('names the heap wherever its promise rests on one that the cluster does not have', async () => {
+    for (const gb of [2.4, 4, 6, 6.6]) {
+      const { fix, change } = finding(
+        await checked({ log: killedAt(gb), c: example('cluster.yaml') }),
+        'killed-physical-memory',
+      );
+      expect(fix).toContain(`Set the heap to ${change.executorMem} MB and the overhead to ${change.overhead} MB`);
+    }
+  });
+
+  it('takes the first container for the driver, unless the application is known to run it elsewhere', async () => {
+    const log = killedAt(2.4, 'container_1700000000000_0007_01_000001: ');
+    const kill = async (files) => finding(await checked({ log, ...files }), 'killed-physical-memory');
+    // Data Fusion's driver has 2048 + 384 MB.
+    expect((await kill({ p: pipeline() })).change).toEqual({
+      driverMem: 1664,
+      conf: { 'spark.driver.memoryOverhead': '768m' },
+    });
+    expect(await kill({ c: example('cluster.yaml') })).toMatchObject({
+      fix: expect.stringContaining('spark.driver.memoryOverhead'),
+    });
+    const sh = 'spark-submit --executor-memory 2g app.jar';
+    expect((await kill({ c: example('cluster.yaml'), sh })).change).toEqual({ executorMem: 2048, overhead: 768 });
   });
 
   it('is read with the command pasted above it', async () => {

@@ -1,4 +1,4 @@
-import { plural } from '../../../core/words.js';
+import { continued, plural } from '../../../core/words.js';
 import { type Evaluation, evaluate } from '../../../sizing/evaluate.js';
 import { applyChange, clusterOutcome, trial, workerOutcome } from '../../../sizing/findings/rule.js';
 import type { SizingFinding } from '../../../sizing/report.js';
@@ -12,6 +12,8 @@ type Diagnosis = Omit<SizingFinding, 'where'>;
 export interface Context {
   request?: Request & { cores?: number };
   evaluation?: Evaluation;
+  /** Whether the settings are an application's own, and not just its cluster's defaults. */
+  isOwn?: boolean;
 }
 
 /** YARN prints a limit to a tenth of a GB. */
@@ -35,21 +37,43 @@ export function diagnoseKill(kill: Kill, context: Context): Diagnosis {
     };
   }
   const head = { code: 'killed-physical-memory', severity: 'error' } as const;
-  const seen = usedMb && limitMb ? ` at ${tenths(usedMb)} of ${tenths(limitMb)}` : '';
-  const cause = `YARN killed a container${seen} of physical memory: what lies outside the heap outgrew the overhead.${seen ? ' The first figure is the use at that moment, not the need.' : ''}`;
-  if (firstContainer && context.evaluation?.app.deployMode !== 'client') {
-    const fix = 'Raise spark.driver.memoryOverhead, and lower spark.driver.memory by as much to keep its container.';
-    return { ...head, message: `${cause} It was the first container, which in cluster mode is the driver.`, fix };
-  }
+  const seen = usedMb && limitMb ? `at ${tenths(usedMb)} of ${tenths(limitMb)} of` : 'for its';
+  const cause = `YARN killed a container ${seen} physical memory: what lies outside the heap outgrew the overhead.${usedMb ? ' The first figure is the use at that moment, not the need.' : ''}`;
   const killed = killedExecutor(limitMb, context);
-  if (!killed) {
-    return {
-      ...head,
-      message: cause,
-      fix: 'Raise the overhead and lower the heap by as much, so that as many executors fit.',
-    };
+  const { basis, ...cure } = (firstContainer && masterCure(limitMb, context, killed)) || executorCure(context, killed);
+  return { ...head, message: basis ? `${cause} ${basis}` : cause, ...cure };
+}
+
+type Cure = Pick<Diagnosis, 'fix' | 'change'> & { basis?: string };
+
+/** The first container is the application master's, unless that runs inside a client-mode driver. */
+function masterCure(limitMb: number | undefined, { evaluation, isOwn }: Context, killed?: Killed): Cure | undefined {
+  const master = evaluation?.load.tenants.find(({ role }) => role === 'am');
+  const matches = master && Math.abs((limitMb ?? master.containerMb) - master.containerMb) <= PRINT_ERROR_MB;
+  if (evaluation?.app.deployMode === 'client' && (isOwn || matches || killed?.matches)) {
+    const fix = 'Raise spark.yarn.am.memoryOverhead.';
+    return master && { basis: 'It was the first container, which in client mode is the application master.', fix };
   }
-  return { ...head, message: `${cause} ${killed.basis}`, ...cure(killed) };
+  const basis = 'It was the first container, which in cluster mode is the driver.';
+  if (evaluation && matches) {
+    const { heapMb, overheadMb } = evaluation.app.driver;
+    if (heapMb - overheadMb >= Math.max(MIN_HEAP_MB, 2 * overheadMb)) {
+      const [driverMem, overhead] = [heapMb - overheadMb, `${2 * overheadMb}m`];
+      const fix = `Set the driver's heap to ${driverMem} MB and spark.driver.memoryOverhead to ${overhead}, which keeps its container.`;
+      return { basis, fix, change: { driverMem, conf: { 'spark.driver.memoryOverhead': overhead } } };
+    }
+  }
+  const fix = 'Raise spark.driver.memoryOverhead, and lower spark.driver.memory by as much to keep its container.';
+  return { basis, fix };
+}
+
+function executorCure({ isOwn }: Context, killed?: Killed): Cure {
+  if (!killed) return { fix: 'Raise the overhead and lower the heap by as much, so that as many executors fit.' };
+  if (killed.matches || !isOwn) return { basis: killed.basis, ...moreOverhead(killed) };
+  // The log says nothing of these settings, so they are not changed.
+  const { fix } = moreOverhead({ ...killed, evaluation: undefined });
+  const advice = `See that these settings reach the run, or give those that it had. For that container, ${continued(fix)}`;
+  return { basis: killed.basis, fix: advice };
 }
 
 function tenths(mb: number): string {
@@ -60,6 +84,8 @@ interface Killed extends Context {
   request: NonNullable<Context['request']>;
   containerMb: number;
   basis: string;
+  /** Whether it is the executor of the settings. */
+  matches?: boolean;
 }
 
 /** The executor of the settings if it matches the message's limit, and else the one that the limit implies. */
@@ -71,7 +97,7 @@ function killedExecutor(limitMb: number | undefined, { request, evaluation }: Co
       gap > PRINT_ERROR_MB || (!evaluation && gap > 0 && Number(limitMb) % 1024 === 0)
         ? Math.floor(known + gap)
         : known;
-    return { request, evaluation, containerMb, basis: `The executor has ${partsText(request)}.` };
+    return { request, evaluation, containerMb, matches: true, basis: `The executor has ${partsText(request)}.` };
   }
   const containerMb = Math.floor(limitMb ?? 0);
   const heapMb = largestHeap(containerMb, DEFAULT_RULE);
@@ -88,7 +114,7 @@ function killedExecutor(limitMb: number | undefined, { request, evaluation }: Co
 }
 
 /** Doubling the overhead is a first step, not a measurement: no log tells how much is enough. */
-function cure({ request, containerMb, evaluation }: Killed): Pick<Diagnosis, 'fix' | 'change'> {
+function moreOverhead({ request, containerMb, evaluation, matches }: Killed): Cure {
   const roomMb = containerMb - request.offHeapMb - request.pysparkMb;
   const overhead = Math.min(2 * (roomMb - request.heapMb), Math.floor(roomMb / 2));
   const executorMem = roomMb - overhead;
@@ -100,17 +126,18 @@ function cure({ request, containerMb, evaluation }: Killed): Pick<Diagnosis, 'fi
   const added = Math.max(overhead, 2 * request.overheadMb);
   const alone = evaluation && trial(evaluation, '', { executorMem: request.heapMb, overhead: added });
   const count = ({ load, fit, cluster }: Evaluation): number => (load.accepted ? (cluster ?? fit).usableExecutors : 0);
+  const setOverhead = `Set the ${matches ? '' : `heap to ${request.heapMb} MB and the `}overhead to ${added} MB`;
   const again = `If it is killed again, ${fewer}.`;
   if (evaluation && alone && count(alone.result) >= Math.max(1, count(evaluation))) {
     return {
-      fix: `Set the overhead to ${added} MB: still ${clusterOutcome(alone.result)}. ${again}`,
+      fix: `${setOverhead}: still ${clusterOutcome(alone.result)}. ${again}`,
       change: alone.change,
     };
   }
   if (executorMem < MIN_HEAP_MB || overhead <= request.overheadMb) {
     return {
-      fix: `Set the overhead to ${added} MB, though fewer executors may then fit. ${again}`,
-      change: { overhead: added },
+      fix: `${setOverhead}, though fewer executors may then fit. ${again}`,
+      change: { ...(!matches && { executorMem: request.heapMb }), overhead: added },
     };
   }
   const change = { executorMem, overhead };

@@ -32,6 +32,7 @@ export function gpusView(result: GpuPlans): View {
   const missing = prices.missing.filter(
     (item) => !item.includes('nvidia') || shown.some(({ gpu }) => item.endsWith(gpu.type)),
   );
+  const cheaper = shown.find(({ ending, usdPerHour }) => ending && usdPerHour && usdPerHour < (best.usdPerHour ?? 0));
   const fleet = best.workers > 1 ? `${best.workers} workers of ` : '';
   const price =
     best.usdPerHour === null ? '' : `: about ${dollars(best.usdPerHour)} ${fleet ? 'an hour' : 'a worker-hour'}`;
@@ -47,6 +48,10 @@ export function gpusView(result: GpuPlans): View {
         ],
       },
       table(['GPU', 'Machine', 'Copies/GPU', 'Idle', '$/hour'], rows, 2),
+      cheaper && {
+        kind: 'text',
+        text: `${cheaper.gpu.type} costs less, but ends within a year. --gpu ${cheaper.gpu.type} takes it anyway.`,
+      },
       { kind: 'code', title: 'Launch options', lines: options },
       findingsBlock(findings),
       workingMemAssumed && {
