@@ -6,7 +6,7 @@ import { inert } from '../render/plain-text.js';
 import { renderTerminal } from '../render/terminal.js';
 import { diffLines, fixView } from '../render/views/fix.js';
 import { presentChecked } from './input-check.js';
-import { inputFiles } from './input-files.js';
+import { inputFiles, loaded } from './input-files.js';
 import { parseHcl, refuseIfIncomplete, reportUnreadable } from './inputs.js';
 import { judge, present } from './output.js';
 import { print, remark, screenOf } from './streams.js';
@@ -15,7 +15,7 @@ import { print, remark, screenOf } from './streams.js';
 export async function fixInputs(command: Command, options: SizingOptions): Promise<void> {
   const { out, force, emit, json, format = 'table', ignore } = command.opts();
   if (out && emit) throw new SizerError('invalid-option', 'Give --out or --emit, not both.', { option: 'out' });
-  const inputs = inputFiles(command.args, reportUnreadable);
+  const inputs = loaded(inputFiles(command.args, reportUnreadable), reportUnreadable);
   refuseIfIncomplete();
   const ignored = String(ignore ?? '')
     .toLowerCase()

@@ -14,6 +14,8 @@ type OnError = (error: SizerError) => void;
 
 /** A file that is read whenever its content is asked for, so that thousands need not be held at once. */
 class FileOnDisk implements InputFile {
+  readonly isOnDisk = true;
+
   constructor(
     readonly name: string,
     readonly optional?: boolean,
@@ -47,6 +49,13 @@ export function inputFiles(paths: string[], onError: OnError): InputFile[] {
     }
   }
   return [...found.values()];
+}
+
+/** The files with their contents in memory, for a command that may write over them. */
+export function loaded(files: InputFile[], onError: OnError): InputFile[] {
+  return files.flatMap(
+    (file) => attempt(file.name, (name) => ({ name, optional: file.optional, content: file.content }), onError) ?? [],
+  );
 }
 
 function refusal(file: string, error: unknown): SizerError {

@@ -4,7 +4,7 @@ import { placeText } from '../core/findings.js';
 import { plural } from '../core/words.js';
 import type { Subject } from '../formats/read/combine.js';
 import type { HclParser } from '../formats/read/dataproc/terraform.js';
-import { readInputs } from '../formats/read/inputs.js';
+import { readShared } from '../formats/read/inputs.js';
 import type { SizingOptions } from '../platforms/options.js';
 import { tuneEngine } from './engine.js';
 import { inputFiles } from './input-files.js';
@@ -34,7 +34,7 @@ export function refuseIfIncomplete(): void {
 export async function readSubjects(command: Command, options: SizingOptions, searching = false): Promise<Subject[]> {
   const files = inputFiles(command.args, reportUnreadable);
   if (files.length >= MANY_FILES) await tuneEngine('manyFiles');
-  const { subjects, errors, skipped } = await readInputs(files, options, { parseHcl, searching });
+  const { subjects, errors, skipped } = await readShared(files, options, { parseHcl, searching });
   errors.forEach(reportUnreadable);
   for (const { message, where } of skipped.slice(0, MAX_SKIPPED_SHOWN)) complain(`Passed over. ${message}`, where);
   if (skipped.length > MAX_SKIPPED_SHOWN) complain(`Passed over ${skipped.length - MAX_SKIPPED_SHOWN} more.`);

@@ -41,6 +41,9 @@ const CAUSES: readonly [RegExp, string][] = [
   [/non-printable|JSON character/, 'it holds a control character'],
 ];
 
+const RUNS_ON = /^bad indentation|^can not read a block|^expected ':'|^end of the stream/;
+const NO_COLON = /^\s*\w(?!.*:(?:\s|$))/;
+
 /** A number that would lose its spelling, such as 2.10 or 2.0, stays text. */
 function spelt(tag: ScalarTagDefinition<number>): ScalarTagDefinition {
   return {
@@ -69,9 +72,9 @@ export function readYaml(pasted: string, file: string): Document[] {
     throw new SizerError('limit-exceeded', `YAML may hold at most ${MAX_MB} MB.`, { where: { file } });
   }
   // A copy from a web page has spaces that do not break.
-  const text = pasted.replaceAll('\u00a0', ' ');
+  const spaced = pasted.replaceAll('\u00a0', ' ');
   try {
-    const events = parseEvents(text, { maxDepth: MAX_DEPTH + 2 });
+    const { text, events } = parsed(spaced);
     const values = constructFromEvents(events, {
       source: text,
       schema: SCHEMA,
@@ -88,18 +91,34 @@ export function readYaml(pasted: string, file: string): Document[] {
       return value === null ? [] : [{ value, lineOf: (path) => lines.lineOf([index, 0, ...path]) }];
     });
   } catch (error) {
-    throw error instanceof SizerError ? error : refusal(error, file);
+    throw error instanceof SizerError ? error : refusal(error, spaced, file);
   }
 }
 
-function refusal(error: unknown, file: string): SizerError {
+/** gcloud and Beam let a closing bracket line up with its key, which the standard does not. */
+function parsed(text: string): { text: string; events: Event[] } {
+  const eventsOf = (source: string): Event[] => parseEvents(source, { maxDepth: MAX_DEPTH + 2 });
+  try {
+    return { text, events: eventsOf(text) };
+  } catch {
+    const indented = text.replace(/^ *[\]}]/gm, '    $&');
+    return { text: indented, events: eventsOf(indented) };
+  }
+}
+
+function refusal(error: unknown, text: string, file: string): SizerError {
   const { reason = '', mark } = error instanceof YAMLException ? error : {};
   // An alias inside its own anchor overflows the stack.
   if (error instanceof RangeError || reason.startsWith('nesting exceeded')) return tooDeep(file);
+  const invalid = (cause: string, line?: number): SizerError =>
+    new SizerError('unreadable-input', `It is not valid YAML: ${cause}.`, { where: { file, line } });
+  // A key with no colon passes for text, until the next key stops the parser.
+  const above = text.split('\n', mark?.line ?? 0);
+  const last = above.findLastIndex((line) => /^\s*[^\s#]/.test(line));
+  if (RUNS_ON.test(reason) && NO_COLON.test(above[last] ?? ''))
+    return invalid('a key has no colon, or no space after it', last + 1);
   const cause = CAUSES.find(([pattern]) => pattern.test(reason))?.[1] ?? 'something unexpected stands here';
-  return new SizerError('unreadable-input', `It is not valid YAML: ${cause}.`, {
-    where: { file, line: mark && mark.line + 1 },
-  });
+  return invalid(cause, mark && mark.line + 1);
 }
 
 /** The number of values, were every alias written out. */

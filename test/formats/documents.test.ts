@@ -70,6 +70,19 @@ describe('YAML', () => {
     expect(readYaml('a:\n\u00a0\u00a0b:\u00a01\n', 'f')[0].value).toEqual({ a: { b: 1 } });
   });
 
+  it('takes a closing bracket under its key', () => {
+    const [{ value, lineOf }] = readYaml('a: [\n  1\n]\nb:\n  - c: {\n      d: 2\n    }\n    e: 3\n', 'f');
+    expect([value, lineOf(['b', 0, 'e'])]).toEqual([{ a: [1], b: [{ c: { d: 2 }, e: 3 }] }, 8]);
+  });
+
+  it.each([' ', ':', '='])('names the line of a key that has %j for its colon and space', (slip) => {
+    const lines = ['a: 1', 'b:', '  c: 2', '  d: 3', '', '  # note', '  e: 4', 'f: 5', 'g: 6'];
+    for (const index of [0, 2, 3, 6, 7]) {
+      const text = lines.with(index, lines[index].replace(': ', slip)).join('\n');
+      expect(() => readYaml(text, 'f'), text).toThrow(failure(/a key has no colon/, index + 1));
+    }
+  });
+
   it('takes merges, repeated keys, unknown tags and templates', () => {
     const text =
       'a: &a {x: 1}\nb:\n  <<: *a\nc: 1\nc: !vault 2\nd: !!python/tuple [1]\ne: {{ size }}\nf: !own {y: 2}\n';

@@ -28,8 +28,7 @@ export async function fixFiles(
   options: SizingOptions = {},
   { parseHcl, ignore = [] }: Pick<ReadOptions, 'parseHcl'> & { ignore?: readonly string[] } = {},
 ): Promise<Fix> {
-  // The contents are taken once: the caller may write over the files while it still holds the result.
-  const draft = new Draft([...given].map(({ name, content, optional }) => ({ name, content, optional })));
+  const draft = new Draft([...given]);
   const read = async (): ReturnType<typeof readCombined> => {
     const inputs = await readCombined(draft.files(), options, { parseHcl }, true);
     if (inputs.errors[0]) throw inputs.errors[0];

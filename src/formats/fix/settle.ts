@@ -4,6 +4,7 @@ import { applyChange } from '../../sizing/findings/rule.js';
 import type { Change, SizingFinding } from '../../sizing/report.js';
 import { checkSubject } from '../read/check-inputs.js';
 import type { Subject } from '../read/combine.js';
+import { unshared } from '../read/inputs.js';
 import type { ReportCache } from '../read/report-cache.js';
 
 const MAX_ROUNDS = 12;
@@ -18,7 +19,7 @@ export function settle(given: Subject, ignored: readonly string[], cache: Report
   const weight = (findings: SizingFinding[]): number => sum(findings, ({ severity }) => WEIGHTS[severity]);
   // What looks like waste may be the work of a variable.
   const isWhollyKnown = !open(given).some(({ code }) => code === 'unresolved-value');
-  let subject: Subject = { ...given, like: undefined };
+  let subject = unshared(given);
   // A log's error is in the past, so no check can show it gone. Its fix is made once.
   for (const failure of given.failures) {
     const finding = open({ ...subject, failures: [failure] }).find(({ where }) => where === failure.place);

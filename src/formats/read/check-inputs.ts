@@ -6,7 +6,7 @@ import type { SizingFinding } from '../../sizing/report.js';
 import type { Subject } from './combine.js';
 import { isBuiltIn } from './datafusion/built-in.js';
 import type { InputFile } from './file-text.js';
-import { type ReadOptions, readInputs } from './inputs.js';
+import { type ReadOptions, readShared } from './inputs.js';
 import { isStated, type ModelReport, oneWorker } from './partial-report.js';
 import { ReportCache } from './report-cache.js';
 import { diagnose } from './spark/diagnose.js';
@@ -29,7 +29,7 @@ export async function checkFiles(
   options: SizingOptions = {},
   { parseHcl, onError = raise }: Pick<ReadOptions, 'parseHcl'> & { onError?: (error: SizerError) => void } = {},
 ): Promise<FilesResult> {
-  const { subjects, errors } = await readInputs(files, options, { parseHcl });
+  const { subjects, errors } = await readShared(files, options, { parseHcl });
   for (const error of errors) onError(error);
   return checkSubjects(subjects, onError);
 }

@@ -32,14 +32,18 @@ export interface Subject {
   file?: string;
   /** The profile or cluster that the application runs on. */
   runsOn?: string;
-  /** Options of an earlier subject that differ from these only in name, hours and places. */
+}
+
+/** A subject that may share parts with others, and so must not be changed. */
+export interface SharedSubject extends Subject {
+  /** Options that differ from its own only in name, hours and places. */
   like?: Options;
 }
 
 /** A subject, with what it was made of. */
 export interface Combined extends Pick<Pairing, 'app' | 'profile' | 'cluster'> {
-  subject: Subject;
-  /** Its settings, read anew. */
+  subject: SharedSubject;
+  /** Its settings with their entries, which only a fix needs. */
   layer(): Layer;
   args: Arguments;
 }
@@ -115,7 +119,7 @@ function combineOne(host: Host, given: Given, pairing: Pairing): Combined {
 }
 
 /** A copy of the subject of the first pipeline of its outline, with its own name and places. */
-function pipelineSubject(host: Host, given: Given, pairing: Pairing, app: PipelinePart): Subject {
+function pipelineSubject(host: Host, given: Given, pairing: Pairing, app: PipelinePart): SharedSubject {
   const key = `${pairing.assumed} ${!app.name} ${app.outline}`;
   let first = host.firsts.get(key);
   if (!first) {
@@ -134,7 +138,7 @@ function pipelineSubject(host: Host, given: Given, pairing: Pairing, app: Pipeli
 }
 
 /** All of a subject but what a spreadsheet says of it. */
-function subjectOf(host: Host, given: Given, pairing: Pairing): Subject {
+function subjectOf(host: Host, given: Given, pairing: Pairing): SharedSubject {
   const { app, profile, cluster } = pairing;
   const layer = withApplication(host, given, pairing);
   const options = optionsOf(layer, host.flags);

@@ -156,7 +156,7 @@ export class Field {
     return this.keys.flatMap((key) => this.get(key).entry() ?? []);
   }
 
-  /** This field with a part of its value, so that the rest can be freed. Its places can be moved. */
+  /** This field with a part of its value, so that the rest can be freed. A `lineOf` of its own marks its places. */
   cutTo(value: unknown): Field {
     const { lineOf } = this;
     return new Field(value, this.file, (path) => lineOf(path), this.trail);

@@ -5,10 +5,11 @@ import { decodeText } from '../text.js';
 export interface InputFile {
   /** What findings call it. It does not choose the reader. */
   name: string;
-  /** It is asked for again when a line is sought, so a getter can spare the memory of many files. */
   content: string | Uint8Array;
   /** Pass over it if it is of no known kind, as for a file that merely lies in a folder. */
   optional?: boolean;
+  /** Set where `content` is a getter that reads the file. Its text is then not kept, but read again for a line. */
+  isOnDisk?: boolean;
 }
 
 /** How gzip, zstd, lz4, snappy and lzf start, once decoded as UTF-8. */

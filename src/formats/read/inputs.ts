@@ -1,7 +1,7 @@
 import { SizerError } from '../../core/errors.js';
 import { parseOptions } from '../../core/options.js';
 import { type SizingOptions, sizingSchema } from '../../platforms/options.js';
-import { type Combined, combine, type Subject } from './combine.js';
+import { type Combined, combine, type SharedSubject, type Subject } from './combine.js';
 import type { HclParser } from './dataproc/terraform.js';
 import { readParts } from './detect.js';
 import { type InputFile, textOf, unreadable } from './file-text.js';
@@ -31,6 +31,21 @@ export async function readInputs(
   files: Iterable<InputFile>,
   options: SizingOptions = {},
   settings: ReadOptions = {},
+): Promise<Inputs> {
+  const inputs = await readShared(files, options, settings);
+  return { ...inputs, subjects: inputs.subjects.map(unshared) };
+}
+
+/** A subject that its holder may change. */
+export function unshared({ like, ...subject }: SharedSubject): Subject {
+  return { ...subject, options: { ...subject.options, conf: { ...subject.options.conf } } };
+}
+
+/** As `readInputs`, for a caller that changes no subject: pipelines that are alike are then checked once. */
+export async function readShared(
+  files: Iterable<InputFile>,
+  options: SizingOptions,
+  settings: ReadOptions,
 ): Promise<Inputs> {
   const { combined, errors, skipped } = await readCombined(files, options, settings);
   return { subjects: combined.map(({ subject }) => subject), errors, skipped };
@@ -63,9 +78,10 @@ async function readFiles(
   const doubtful: { part: ArgumentsPart; optional?: boolean }[] = [];
   const refuse = (file: string, optional?: boolean): number =>
     (optional ? skipped : errors).push(unreadable(file, UNKNOWN));
-  for (const file of files) {
-    const { name, optional } = file;
+  for (const given of files) {
+    const { name, optional } = given;
     try {
+      const file = given.isOnDisk ? given : { name, content: textOf(given) };
       const found = await readParts(file, parseHcl);
       if (found.length === 0) refuse(name, optional);
       for (const part of found) {

@@ -2,7 +2,7 @@ import { times } from '../../core/numbers.js';
 import type { Options } from '../../platforms/options.js';
 import type { Judging } from '../../sizing/check.js';
 import type { Report } from '../../sizing/report.js';
-import type { Subject } from './combine.js';
+import type { SharedSubject } from './combine.js';
 import { isBuiltIn } from './datafusion/built-in.js';
 import type { Lack } from './gaps.js';
 import { type ModelReport, reportFor } from './partial-report.js';
@@ -14,12 +14,12 @@ export class ReportCache {
 
   constructor(private readonly judging?: Judging) {}
 
-  reportOn({ options, lacks, like = options }: Subject): ModelReport {
+  reportOn({ options, lacks, like }: SharedSubject): ModelReport {
     const { hours } = options;
     // Hours only multiply the price, unless sizer is to make a policy from them.
     if (options.autoscale || options.policy === 'own') return this.shared(options, lacks, hours);
-    const report = this.byLikeness.get(like) ?? this.shared(options, lacks);
-    this.byLikeness.set(like, report);
+    const report = (like && this.byLikeness.get(like)) ?? this.shared(options, lacks);
+    if (like) this.byLikeness.set(like, report);
     if (!hours || !report.cluster) return report;
     return { ...report, cluster: { ...report.cluster, usdTotal: times(report.cluster.usdPerHour, hours), hours } };
   }

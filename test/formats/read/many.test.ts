@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { checkFiles } from '../../../src/index.js';
+import { checkFiles, checkSubjects, readInputs } from '../../../src/index.js';
 import { checked, filesOf, pipeline, profile, stage } from './support.js';
 
 const plain = (value) => JSON.parse(JSON.stringify(value));
@@ -49,11 +49,29 @@ describe('many pipelines', () => {
     });
   });
 
-  it('are not held in memory: a file is asked for again only for a line', async () => {
+  it("are the caller's to change, one by one", async () => {
+    const { subjects } = await readInputs(
+      filesOf({ a: pipeline({}, 'a'), b: pipeline({}, 'b'), c: pipeline({}, 'c') }),
+    );
+    subjects[1].options.conf['spark.executor.memory'] = '3000m';
+    subjects[2] = { ...subjects[2], options: { ...subjects[2].options, executorMem: 1000 } };
+    const heaps = checkSubjects(subjects).reports.map(({ name, executor }) => [name, executor.heapMb]);
+    expect(Object.fromEntries(heaps)).toEqual({ a: 2048, b: 3000, c: 1000 });
+  });
+
+  it('keep their lines when the caller reuses its buffer', async () => {
+    const content = Buffer.from(JSON.stringify(pipeline({ resources: { memoryMB: 9000 } }), null, 2));
+    const { findings } = await checkFiles([{ name: 'a.json', content }]);
+    content.fill(32);
+    expect(findings[0].where.line).toBe(5);
+  });
+
+  it('on disk are not held in memory: a file is asked for again only for a line', async () => {
     const reads = [];
     const files = filesOf({ 'a.json': pipeline({ resources: { memoryMB: 9000 } }), 'b.json': pipeline() }).map(
       ({ name, content }) => ({
         name,
+        isOnDisk: true,
         get content() {
           reads.push(name);
           return content;
