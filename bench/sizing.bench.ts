@@ -11,6 +11,7 @@ const COMMANDS = [
   'recommend --platform dataproc --executor-mem 11g --executor-cores 4 --executors 20000',
   'recommend --executor-mem 5g --splits 60 --emit profile',
   'recommend --executor-mem 4g --splits 40 --concurrent 3',
+  'recommend --executor-mem 4g --splits 40 --concurrent 5',
   'recommend --executor-mem 900g',
   'check --executor-mem 8g --machine n2-custom-4-15360',
   'tune --platform dataproc --machine n2-standard-16',
@@ -22,11 +23,7 @@ const COMMANDS = [
   'explain idle-cores',
   '--help',
 ];
-const UNLIMITED = [
-  'recommend --executor-mem 4g --splits 40 --concurrent 5',
-  'table waste --executor-mem 1g..20g --series n2',
-  'recommend --executor-mem 3*1024',
-];
+const UNLIMITED = ['table waste --executor-mem 1g..20g --series n2', 'recommend --executor-mem 3*1024'];
 
 export async function measure(): Promise<Row[]> {
   const { check, recommend, tune }: typeof import('../src/index.js') = await import(

@@ -1,6 +1,6 @@
 #!/usr/bin/env node
-// Runs the bundle of the command from V8's code cache, which halves its time. Under another Node than the one that
-// built it, V8 rejects the cache and compiles the source.
+// Runs the command's bundle from V8's code cache, which saves over a third of its time. Under another Node than the
+// one that built it, V8 rejects the cache and compiles the source.
 const { existsSync, readFileSync } = require('node:fs');
 const { join } = require('node:path');
 const { Script } = require('node:vm');

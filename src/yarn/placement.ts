@@ -124,7 +124,9 @@ type Losses = number[];
 /** The largest loss that a subset causes when it is split between two sets of nodes. */
 function bestSplit(first: Losses, second: Losses, whole: number, parts: number[]): number {
   let most = IMPOSSIBLE;
-  for (let index = 0; index < parts.length; index++) {
+  // Between like sets, the second half of the splits mirrors the first.
+  const splits = first === second ? (parts.length + 1) >> 1 : parts.length;
+  for (let index = 0; index < splits; index++) {
     const part = parts[index] ?? 0;
     const loss = (first[whole - part] ?? 0) + (second[part] ?? 0);
     if (loss > most) most = loss;
