@@ -8,12 +8,12 @@ import { diffLines, fixView } from '../render/views/fix.js';
 import { presentChecked } from './input-check.js';
 import { inputFiles, loaded } from './input-files.js';
 import { parseHcl, refuseIfIncomplete, reportUnreadable } from './inputs.js';
-import { judge, present } from './output.js';
+import { formatOf, judge, present } from './output.js';
 import { print, remark, screenOf } from './streams.js';
 
 /** `check --fix`. The exit code is that of the input or, once the fix is written, that of what was written. */
 export async function fixInputs(command: Command, options: SizingOptions): Promise<void> {
-  const { out, force, emit, json, format = 'table', ignore } = command.opts();
+  const { out, force, emit, ignore } = command.opts();
   if (out && emit) throw new SizerError('invalid-option', 'Give --out or --emit, not both.', { option: 'out' });
   const inputs = loaded(inputFiles(command.args, reportUnreadable), reportUnreadable);
   refuseIfIncomplete();
@@ -24,8 +24,7 @@ export async function fixInputs(command: Command, options: SizingOptions): Promi
   const { files, ...fix } = await fixFiles(inputs, options, { parseHcl, ignore: ignored });
   if (emit) return presentChecked(command, fix.after);
   const result = { ...(out ? fix.after : fix.before), fix: { changes: fix.changes, after: fix.after } };
-  const isPlain = !json && format === 'table';
-  if (isPlain) {
+  if (formatOf(command) === 'table') {
     await judge(command, result);
     for (const line of diffLines(fix.changes)) print(`${inert(line)}\n`);
     remark(renderTerminal(fixView(fix, ignored, false), screenOf('stderr')));

@@ -6,11 +6,11 @@ import { filesView } from '../render/views/reports.js';
 import type { Report } from '../sizing/report.js';
 import { presentOrEmit } from './emit.js';
 import { readSubjects, reportUnreadable } from './inputs.js';
+import { formatOf } from './output.js';
 
 export async function checkInputs(command: Command, options: SizingOptions): Promise<void> {
   const subjects = await readSubjects(command, options);
-  const { json, format } = command.opts();
-  const putsOffFixes = subjects.length > 1 && !json && format !== 'json';
+  const putsOffFixes = subjects.length > 1 && formatOf(command) !== 'json';
   const result = checkSubjects(subjects, reportUnreadable, new ReportCache({ putsOffFixes }));
   if (!('reports' in result) || result.reports.length > 0) await presentChecked(command, result);
 }

@@ -55,14 +55,19 @@ export async function judge(command: Command, result: object): Promise<void> {
   if (failures > 0) process.exitCode ||= 1;
 }
 
+export function formatOf(command: Command): (typeof FORMATS)[number] {
+  const { json, format = json ? 'json' : 'table' } = parseOptions(outputSchema, command.opts());
+  if (json && format !== 'json') throw new SizerError('invalid-option', `Give --json or --format ${format}, not both.`);
+  return format;
+}
+
 /** Judges the result, and prints it in the format asked for. */
 export async function present<Result extends object>(
   command: Command,
   result: Result,
   viewOf: (result: Result) => View,
 ): Promise<void> {
-  const { json, format = json ? 'json' : 'table' } = parseOptions(outputSchema, command.opts());
-  if (json && format !== 'json') throw new SizerError('invalid-option', `Give --json or --format ${format}, not both.`);
+  const format = formatOf(command);
   await judge(command, result);
   print(format === 'json' ? `${JSON.stringify(result, null, 2)}\n` : await rendered(viewOf(result), format));
 }

@@ -33,6 +33,15 @@ describe('sizer check FILE…', { timeout: 30_000 }, () => {
     expect(shown.split(code)).toHaveLength(2);
   });
 
+  it.each([
+    ['check pipelines', 'json'],
+    ['check pipelines/orders.json --fix', 'table'],
+    ['analyze nightly-events.gz', 'html'],
+  ])('%s takes --format %s in any letter case', (line, format) => {
+    const { run } = workspace();
+    expect(run(`${line} --format ${format.toUpperCase()}`)).toEqual(run(`${line} --format ${format}`));
+  });
+
   it('reads a file of any length alike', () => {
     const { read, write, json } = workspace();
     const text = read('pipelines/orders.json');

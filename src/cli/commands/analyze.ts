@@ -10,7 +10,7 @@ import { EMIT_FLAGS, presentOrEmit } from '../emit.js';
 import { tuneEngine } from '../engine.js';
 import { addFlags, optionsOf, PRICE_FLAGS } from '../flags.js';
 import { withExamples } from '../help.js';
-import { addOutputFlags, GATE_FLAGS, present } from '../output.js';
+import { addOutputFlags, formatOf, GATE_FLAGS, present } from '../output.js';
 import { CLUSTER_FLAGS, WORKLOAD_FLAGS } from '../sizing-flags.js';
 import { complain, isTerminal } from '../streams.js';
 
@@ -59,11 +59,11 @@ function isLittleZstd(paths: string[]): boolean {
 }
 
 async function show(command: Command, analysis: Analysis): Promise<void> {
-  const { emit, explain, format } = command.opts();
+  const { emit, explain } = command.opts();
   const { runs, unreadable } = analysis;
   const only = runs.length + unreadable.length === 1 ? runs[0] : undefined;
   const viewOf = (): View =>
-    only ? analysisView(only, explain || format === 'html') : analysesView(runs, unreadable.length);
+    only ? analysisView(only, explain || formatOf(command) === 'html') : analysesView(runs, unreadable.length);
   if (emit === undefined) await present(command, analysis, viewOf);
   else if (only) await presentOrEmit(command, { ...analysis, findings: only.findings }, viewOf, () => only.plans[0]);
   else throw new SizerError('invalid-option', '--emit writes the plan of one log, and there are several.');
