@@ -1,11 +1,12 @@
 import * as z from 'zod/mini';
 import { SizerError } from '../core/errors.js';
 import { bySeverity, SEVERITIES } from '../core/findings.js';
+import { append } from '../core/lists.js';
 import { plural } from '../core/words.js';
 import type { InputCode } from '../formats/codes.js';
 import { decodeText } from '../formats/text.js';
 import { readBytes } from './files.js';
-import type { WithFindings } from './gate.js';
+import { dropFindings, type WithFindings } from './gate.js';
 
 const finding = z.looseObject({
   code: z.string(),
@@ -31,13 +32,16 @@ export function readBaseline(file: string): WithFindings {
   }
 }
 
+const LOST: InputCode = 'lost-slots';
 /** A change that loses this share of the task slots is worth a warning. */
 const NOTABLE_LOSS = 1 / 3;
 
 /** Adds a finding to each report that runs far fewer tasks than it did: its other findings may all be old ones. */
 export function noteLosses(result: WithFindings, baseline: WithFindings): void {
+  // A loss that the baseline noted was against an older one, so it excuses no other.
+  dropFindings(baseline, [LOST]);
   const earlier = new Map<unknown, WithFindings[]>();
-  for (const old of baseline.reports ?? [baseline]) earlier.get(old.name)?.push(old) ?? earlier.set(old.name, [old]);
+  for (const old of baseline.reports ?? [baseline]) append(earlier, old.name, old);
   for (const report of result.reports ?? [result]) {
     const { name, file, cluster, workload, findings } = report;
     if (cluster && workload && cluster.usableExecutors >= workload.executors) continue;
@@ -48,7 +52,7 @@ export function noteLosses(result: WithFindings, baseline: WithFindings): void {
     const now = slotsOf(report);
     if (!(before - now > 0 && before - now >= before * NOTABLE_LOSS)) continue;
     findings?.push({
-      code: 'lost-slots' satisfies InputCode,
+      code: LOST,
       severity: 'warning',
       message: `The ${part} has ${plural(now, 'task slot')}, and had ${before} in the baseline.`,
       fix: 'Undo the change or, if it is meant, make a new baseline.',

@@ -3,9 +3,13 @@ import { chunksAt } from '../formats/descriptor.js';
 import { MAX_FILE_BYTES, tooLarge } from '../formats/file-limit.js';
 import { causeOf } from '../formats/system-error.js';
 
+export function readFailure(file: string, error: unknown): SizerError {
+  if (error instanceof SizerError) return error;
+  return new SizerError('unreadable-input', `Cannot read it: ${causeOf(error)}.`, { where: { file } });
+}
+
 /** A whole file, or standard input for `-`. */
 export function readBytes(path: string): Uint8Array {
-  const where = { file: path };
   const chunks: Uint8Array[] = [];
   let length = 0;
   try {
@@ -15,7 +19,7 @@ export function readBytes(path: string): Uint8Array {
       if (length > MAX_FILE_BYTES) break;
     }
   } catch (error) {
-    throw new SizerError('unreadable-input', `Cannot read it: ${causeOf(error)}.`, { where });
+    throw readFailure(path, error);
   }
   if (length <= MAX_FILE_BYTES) return Buffer.concat(chunks);
   throw tooLarge(path);

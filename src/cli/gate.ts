@@ -45,10 +45,7 @@ export function countFailures(result: WithFindings, failOn: Severity, baseline?:
   const failing = counted(result, failOn);
   if (!baseline) return failing.length;
   const known = new Map<string, number>();
-  for (const key of counted(baseline, failOn)
-    .filter(({ finding }) => finding.code !== 'lost-slots')
-    .map(identity))
-    known.set(key, (known.get(key) ?? 0) + 1);
+  for (const key of counted(baseline, failOn).map(identity)) known.set(key, (known.get(key) ?? 0) + 1);
   return failing.map(identity).filter((key) => {
     const left = known.get(key) ?? 0;
     known.set(key, left - 1);

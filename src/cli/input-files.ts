@@ -1,11 +1,10 @@
 import { closeSync, fstatSync, openSync, readdirSync, readFileSync, readSync, realpathSync, statSync } from 'node:fs';
 import { join, sep } from 'node:path';
-import { SizerError } from '../core/errors.js';
+import type { SizerError } from '../core/errors.js';
 import { MAX_FILE_BYTES, tooLarge } from '../formats/file-limit.js';
 import { type InputFile, unreadable } from '../formats/read/file-text.js';
-import { causeOf } from '../formats/system-error.js';
 import { decodeBytes } from '../formats/text.js';
-import { readBytes } from './files.js';
+import { readBytes, readFailure } from './files.js';
 
 /** What is read from a folder. A file named on the command line is read whatever it is called. */
 const READABLE = /\.(json|ya?ml|tf|tfstate|conf|properties|xml|csv|tsv|sh|log|txt)$/i;
@@ -25,7 +24,7 @@ class FileOnDisk implements InputFile {
     try {
       return readLimited(this.name);
     } catch (error) {
-      throw refusal(this.name, error);
+      throw readFailure(this.name, error);
     }
   }
 }
@@ -58,15 +57,11 @@ export function loaded(files: InputFile[], onError: OnError): InputFile[] {
   );
 }
 
-function refusal(file: string, error: unknown): SizerError {
-  return error instanceof SizerError ? error : unreadable(file, `Cannot read it: ${causeOf(error)}.`);
-}
-
 function attempt<Value>(file: string, act: (file: string) => Value, onError: OnError): Value | undefined {
   try {
     return act(file);
   } catch (error) {
-    onError(refusal(file, error));
+    onError(readFailure(file, error));
     return undefined;
   }
 }

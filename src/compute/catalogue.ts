@@ -1,3 +1,4 @@
+import { append } from '../core/lists.js';
 import { roundDown, roundUp } from '../core/numbers.js';
 import { CUSTOM_RULES, customMachine, memoryLimits, takesVcpus } from './custom-shapes.js';
 import { byPreference, type Machine, PREDEFINED } from './machines.js';
@@ -22,7 +23,7 @@ export interface ShapeFilter {
 const BY_VCPUS = new Map<number, Machine[]>();
 for (const machine of PREDEFINED) {
   if (machine.sharedCore || machine.bareMetal || machine.deprecated) continue;
-  BY_VCPUS.get(machine.vcpus)?.push(machine) ?? BY_VCPUS.set(machine.vcpus, [machine]);
+  append(BY_VCPUS, machine.vcpus, machine);
 }
 
 /** Every legal shape with this many vCPUs that passes the filter. A predefined type is a ladder of one. */

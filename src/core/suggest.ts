@@ -4,6 +4,8 @@ import { listed, quoted } from './words.js';
 
 const LONGEST_NAME = 200;
 const SHORT_LIST = 12;
+/** How far a key may be from a known one and still be its misspelling. */
+export const MAX_TYPO_EDITS = 2;
 
 /** Up to three names that a slip of the hand could have turned into this one, nearest first. */
 export function nearest(typed: string, names: readonly string[], maxEdits?: number): string[] {

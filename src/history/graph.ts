@@ -1,3 +1,4 @@
+import { append } from '../core/lists.js';
 import { clamp } from '../core/numbers.js';
 import { forEachTask, type Run, type Stage, TASK_FIELDS } from './run.js';
 import { jobsAwaited } from './threads.js';
@@ -122,8 +123,4 @@ function link(node: Node, candidates: (Node | undefined)[], otherwise: Node): vo
     node.waitsFor++;
     node.leadMs = Math.min(node.leadMs, node.startMs - other.endMs);
   }
-}
-
-function append<Item>(lists: Map<number, Item[]>, key: number, item: Item): void {
-  if (!lists.get(key)?.push(item)) lists.set(key, [item]);
 }

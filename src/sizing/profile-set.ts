@@ -1,5 +1,6 @@
 import * as z from 'zod/mini';
 import { SizerError } from '../core/errors.js';
+import { append } from '../core/lists.js';
 import { sum, sumKnown, times } from '../core/numbers.js';
 import { field, parseOptions, refuse, whole } from '../core/options.js';
 import { listed } from '../core/words.js';
@@ -117,10 +118,7 @@ function keyOf({ name, hours, origins = {}, prices, ...options }: Options): stri
 function kindsOf(pipelines: Options[]): { kinds: Kind[]; findings: SizingFinding[] } {
   const findings: SizingFinding[] = [];
   const alike = new Map<string, Options[]>();
-  for (const options of pipelines) {
-    const key = keyOf(options);
-    alike.get(key)?.push(options) ?? alike.set(key, [options]);
-  }
+  for (const options of pipelines) append(alike, keyOf(options), options);
   const sized = [...alike.values()].flatMap((group) => {
     const [options = {}] = group;
     const outcome = needOf(options);

@@ -1,6 +1,7 @@
 import { readdirSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { SizerError } from '../../core/errors.js';
+import { append } from '../../core/lists.js';
 import type { Run } from '../../history/run.js';
 import { chunksAt } from '../descriptor.js';
 import { causeOf } from '../system-error.js';
@@ -28,9 +29,7 @@ export function findLogs(paths: readonly string[]): LogFiles[] {
   for (const [absolute, file] of files) {
     const application = ROLLING_PART.exec(basename(file))?.[2];
     const key = application === undefined ? absolute : `${dirname(absolute)}\0${application}`;
-    const group = groups.get(key) ?? [];
-    groups.set(key, group);
-    group.push(file);
+    append(groups, key, file);
   }
   if (groups.size > MAX_LOGS) throw tooLarge(`There are over ${MAX_LOGS} logs`);
   return [...groups.values()].map(logOf);

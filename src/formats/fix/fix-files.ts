@@ -35,7 +35,12 @@ export async function fixFiles(
     return inputs;
   };
   let inputs = await read();
-  const before = checkSubjects(inputs.combined.map(({ subject }) => subject));
+  const cache = new ReportCache();
+  const before = checkSubjects(
+    inputs.combined.map(({ subject }) => subject),
+    undefined,
+    cache,
+  );
   for (let pass = 0; pass < REPAIR_PASSES; pass++) {
     const repairs = inputs.combined.flatMap(({ layer }) => layer().repairs);
     const edits = repairs.map(
@@ -44,7 +49,6 @@ export async function fixFiles(
     if (!draft.apply(edits)) break;
     inputs = await read();
   }
-  const cache = new ReportCache();
   const settled = inputs.combined.map((combined) => ({ combined, subject: settle(combined.subject, ignore, cache) }));
   const edits = settled.map(({ combined, subject }) => editsFor(combined, subject.options, inputs.parts));
   refuseShared(inputs.combined, edits);
@@ -58,7 +62,7 @@ export async function fixFiles(
     files: obstacle ? [] : draft.changed(),
     ...(obstacle && { obstacle }),
     before,
-    after: checkSubjects(subjects),
+    after: checkSubjects(subjects, undefined, cache),
   };
 }
 

@@ -33,9 +33,10 @@ export function settle(given: Subject, ignored: readonly string[], cache: Report
   const weightWith = (changes: Change[]): number => weight(open(changed(changes)));
   let made: Change[] = [];
   for (let round = 0; round < MAX_ROUNDS; round++) {
-    const before = weightWith(made);
+    const findings = open(changed(made));
+    const before = weight(findings);
     // A Spark property is set last, since its value may follow from the workers.
-    const better = open(changed(made))
+    const better = findings
       .filter(({ severity }) => severity === 'error' || isWhollyKnown)
       .flatMap(({ change }) => change ?? [])
       .sort((a, b) => Number('conf' in a) - Number('conf' in b))

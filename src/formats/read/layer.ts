@@ -1,13 +1,12 @@
 import { SizerError } from '../../core/errors.js';
 import type { Finding, Place, Severity } from '../../core/findings.js';
 import { Refusal } from '../../core/options.js';
-import { nearest } from '../../core/suggest.js';
+import { MAX_TYPO_EDITS, nearest } from '../../core/suggest.js';
 import { type Options, sizingFields } from '../../platforms/options.js';
 import { isSettingKey, SETTINGS } from '../../spark/conf.js';
 import type { InputCode } from '../codes.js';
 import type { Entry } from './field.js';
 
-export const MAX_TYPO_EDITS = 2;
 const SPARK_KEYS = Object.keys(SETTINGS);
 const SIZING_VALUE = /^[\w.+-]{0,30}(?:[ ,]\w{1,3}\b)?/;
 

@@ -1,5 +1,5 @@
 import { readSize } from '../../core/sizes.js';
-import { nearest } from '../../core/suggest.js';
+import { MAX_TYPO_EDITS, nearest } from '../../core/suggest.js';
 import { plural, quoted } from '../../core/words.js';
 import type { Site } from '../../platforms/site.js';
 import { isSettingKey, isSizeKey, KINDS, SETTINGS, type SettingKey, sparkSizeMb } from '../../spark/conf.js';
@@ -10,7 +10,6 @@ import { type Cure, type Draft, fixFrom, type PlainRule, type Rule, runs, trial,
 const HEAP = 'spark.executor.memory';
 const OFF_HEAP_SIZE = 'spark.memory.offHeap.size';
 const OFF_HEAP_ON = 'spark.memory.offHeap.enabled';
-const MAX_TYPO_EDITS = 2;
 
 /** Values that Spark cannot parse. They need no evaluation, and a bad size allows none. */
 export function refusedValues({ conf, options }: Site): Draft[] {

@@ -1,8 +1,8 @@
 import { readSize } from '../../../core/sizes.js';
-import { nearest } from '../../../core/suggest.js';
+import { MAX_TYPO_EDITS, nearest } from '../../../core/suggest.js';
 import { isSettingKey } from '../../../spark/conf.js';
 import type { Entry } from '../field.js';
-import { Layer, MAX_TYPO_EDITS, shown } from '../layer.js';
+import { Layer, shown } from '../layer.js';
 import type { Arguments, ArgumentsPart } from '../parts.js';
 
 export const PROFILE_NAME = 'system.profile.name';

@@ -1,8 +1,8 @@
 import { readSize } from '../../../core/sizes.js';
-import { nearest } from '../../../core/suggest.js';
+import { MAX_TYPO_EDITS, nearest } from '../../../core/suggest.js';
 import type { Word } from '../../shell.js';
 import { type Entry, entryOf } from '../field.js';
-import { Layer, MAX_TYPO_EDITS } from '../layer.js';
+import { Layer } from '../layer.js';
 import type { ClusterPart, JobPart } from '../parts.js';
 import { propertiesIn, refuseFlag, setProperties } from '../spark/submit.js';
 import { type Flags, flagsOf } from '../spark/words.js';

@@ -1,5 +1,6 @@
 import type { XmlElement, XmlError } from '@rgrove/parse-xml';
 import { SizerError } from '../../../core/errors.js';
+import { append } from '../../../core/lists.js';
 import { MAX_DEPTH, tooDeep } from '../../document.js';
 import { lineFinder } from '../../lines.js';
 import { type Entry, entryOf, Field } from '../field.js';
@@ -67,9 +68,6 @@ function plain(element: XmlElement, file: string, depth = 0): unknown {
   const children = elementsOf(element);
   if (children.length === 0 && !element.attributes['xsi:type']) return element.text;
   const groups = new Map<string, unknown[]>([['type', [element.attributes['xsi:type']]]]);
-  for (const child of children) {
-    if (!groups.has(child.name)) groups.set(child.name, []);
-    groups.get(child.name)?.push(plain(child, file, depth + 1));
-  }
+  for (const child of children) append(groups, child.name, plain(child, file, depth + 1));
   return Object.fromEntries([...groups].map(([name, values]) => [name, values.length > 1 ? values : values[0]]));
 }
